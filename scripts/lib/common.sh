@@ -71,11 +71,11 @@ enter_root() {
   cd "$root"
 }
 
-# cargo_executable NAME ARGUMENT...: runs cargo, and prints where it put the target NAME.
+# cargo_executable NAME COMMAND ARGUMENT...: runs cargo, and prints where it put the target NAME.
 # Only cargo knows: its own config files can move the target folder.
 cargo_executable() (
   enter_root
-  cargo "${@:2}" --message-format=json-render-diagnostics |
+  cargo "$2" --message-format=json-render-diagnostics "${@:3}" |
     sed -nE 's/.*"name":"'"$1"'".*"executable":"([^"]+)".*/\1/p' | grep . ||
     die "cargo could not build $1" "if it asks for a newer Rust, run: rustup update"
 )

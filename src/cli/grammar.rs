@@ -15,7 +15,7 @@ pub fn command() -> Command {
         .about(env!("CARGO_PKG_DESCRIPTION"))
         .subcommand_required(true)
         .arg_required_else_help(true)
-        .arg(path("config", "The config file [env: MOSAIC_CONFIG]").global(true))
+        .arg(config())
         .subcommands([
             sub("run", "Ask one thing, and print the whole answer", run),
             sub("batch", "Run a file of tasks, and go on where it stopped when run again", batch),
@@ -31,9 +31,26 @@ pub fn command() -> Command {
         ])
 }
 
+/// For a line that starts with `run`: the grammar less the settings that it does not mention, which
+/// are most of the cost of parsing. What this accepts, the whole grammar reads the same way.
+pub fn lean_run(arguments: &[OsString]) -> Option<Command> {
+    arguments.get(1).filter(|word| *word == "run")?;
+    let flags = || arguments.iter().filter_map(|word| word.as_encoded_bytes().strip_prefix(b"--"));
+    let mentioned = SETTINGS.iter().filter(|setting| {
+        let name = setting.flag();
+        flags().any(|flag| flag.starts_with(name.as_bytes()))
+    });
+    let run = run_flags(Command::new("run")).args([config(), profile()]).args(mentioned.map(setting));
+    Some(Command::new("mosaic").subcommand(run))
+}
+
 fn run(command: Command) -> Command {
+    with_profile(run_flags(command))
+}
+
+fn run_flags(command: Command) -> Command {
     let request = Arg::new("request").value_name("REQUEST").value_parser(value_parser!(OsString));
-    with_profile(command.args([
+    command.args([
         request.help("What to ask; else MOSAIC_REQUEST, else stdin"),
         path("request-file", "Read the request from a file; - is stdin"),
         path("task", "Read the request, and some settings, from a JSON or TOML task; - is stdin"),
@@ -45,7 +62,7 @@ fn run(command: Command) -> Command {
         events(),
         switch("dry-run", "Show what would run, and start nothing"),
         quiet(),
-    ]))
+    ])
 }
 
 fn batch(command: Command) -> Command {
@@ -112,8 +129,7 @@ fn completions(command: Command) -> Command {
 }
 
 fn with_profile(command: Command) -> Command {
-    let profile = Arg::new("profile").long("profile").value_name("NAME").overrides_with("profile");
-    with_settings(command.arg(profile.help("Use this profile of the config file [env: MOSAIC_PROFILE]")))
+    with_settings(command.arg(profile()))
 }
 
 fn with_settings(command: Command) -> Command {
@@ -143,6 +159,15 @@ fn name(shown: &'static str) -> Arg {
 
 fn adapter() -> Arg {
     name("ADAPTER").conflicts_with("adapter")
+}
+
+fn config() -> Arg {
+    path("config", "The config file [env: MOSAIC_CONFIG]").global(true)
+}
+
+fn profile() -> Arg {
+    let profile = Arg::new("profile").long("profile").value_name("NAME").overrides_with("profile");
+    profile.help("Use this profile of the config file [env: MOSAIC_PROFILE]")
 }
 
 fn json() -> Arg {

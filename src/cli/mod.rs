@@ -100,7 +100,9 @@ pub struct RunsArguments {
 pub fn parse(arguments: Vec<OsString>) -> Invocation {
     // Looked for by hand, because a usage error must be reported as JSON too.
     let json = arguments.iter().take_while(|word| *word != "--").any(|word| word == "--json");
-    let parsed = match grammar::command().try_get_matches_from(arguments) {
+    // Help and errors come from the whole grammar.
+    let lean = grammar::lean_run(&arguments).and_then(|lean| lean.try_get_matches_from(&arguments).ok());
+    let parsed = match lean.map_or_else(|| grammar::command().try_get_matches_from(arguments), Ok) {
         Ok(matches) => invocation(&matches),
         Err(error) if matches!(error.kind(), ErrorKind::DisplayHelp | ErrorKind::DisplayVersion) => {
             Ok(Invocation::Print(error.to_string()))
@@ -190,7 +192,7 @@ fn required<'a, T: Clone + Send + Sync + 'static>(matches: &'a ArgMatches, id: &
 fn choice(matches: &ArgMatches) -> Result<Choice> {
     let mut flags = Layer::default();
     for (setting, slot) in flags.slots() {
-        if let Some(texts) = matches.get_many::<String>(setting.key) {
+        if let Ok(Some(texts)) = matches.try_get_many::<String>(setting.key) {
             let texts: Vec<_> = texts.cloned().collect();
             slot.set_from_flags(&texts).map_err(|problem| invalid(format!("--{}: {problem}", setting.flag())))?;
         }

@@ -7,6 +7,7 @@
 
 mod descendants;
 mod descriptors;
+mod hosts;
 mod keeper;
 mod process_list;
 mod sandbox;
@@ -15,6 +16,7 @@ mod spawn;
 
 pub use descendants::Descendants;
 pub use descriptors::inherited;
+pub use hosts::addresses_of;
 pub use keeper::Keeper;
 pub use sandbox::{Landlock, Ruleset};
 pub use signals::Cancellation;

@@ -5,7 +5,6 @@
 
 use std::convert::Infallible;
 use std::ffi::{CString, OsStr, c_char, c_int, c_void};
-use std::mem::MaybeUninit;
 use std::os::fd::{AsRawFd, BorrowedFd};
 use std::os::unix::ffi::OsStrExt;
 use std::process::Command;
@@ -49,7 +48,8 @@ pub(crate) fn spawn(command: &Command, descriptors: Descriptors<'_>, ruleset: Op
         ruleset,
         failure: None,
     };
-    let mut stack = [MaybeUninit::<u128>::uninit(); STACK_BYTES / size_of::<u128>()];
+    // On the heap, where only the pages that the child uses are touched.
+    let mut stack = Box::<[u128]>::new_uninit_slice(STACK_BYTES / size_of::<u128>());
     let flags = libc::CLONE_VM | libc::CLONE_VFORK | libc::SIGCHLD;
     // SAFETY: this thread is suspended until the child has called exec or ended, so the child alone
     // uses `stack` and `prepared`, and both outlive it. No handler can run on the shared memory,

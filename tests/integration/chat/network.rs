@@ -100,6 +100,8 @@ fn check_https(adapter: &str) {
     let run = |url: &str, roots| ask_at(&lab, adapter, url).env("SSL_CERT_FILE", roots);
     let url = format!("https://localhost:{port}");
     assert_eq!(run(&url, &trusted).answer(), "ok");
+    lab.write("roots/0123abcd.0", authority.pem());
+    assert_eq!(run(&url, &other).env("SSL_CERT_DIR", lab.path("roots")).answer(), "ok");
     for (url, roots, words) in [
         (&url, &other, "cannot trust the TLS certificate"),
         (&format!("https://127.0.0.1:{port}"), &trusted, "not valid for name"),

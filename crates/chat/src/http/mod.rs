@@ -1,6 +1,7 @@
 //! HTTP to one endpoint. Calls block: the runtime is this module's own affair.
 
 mod headers;
+mod resolver;
 mod response;
 mod tls;
 
@@ -42,6 +43,7 @@ impl Client {
         let mut builder = reqwest::Client::builder()
             .tls_backend_preconfigured(tls::config(uses_tls)?)
             .default_headers(headers::for_requests(settings)?)
+            .dns_resolver(resolver::Resolver)
             .resolve_to_addrs("localhost", &loopback)
             .redirect(reqwest::redirect::Policy::none())
             .retry(reqwest::retry::never())
