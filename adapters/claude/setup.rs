@@ -26,6 +26,7 @@ const VARIABLES: &[(&str, &str)] = &[
     ("CLAUDE_CODE_DISABLE_NONSTREAMING_FALLBACK", "1"),
     ("DISABLE_COMPACT", "1"),
     // Silence is for Mosaic's timers to judge.
+    ("API_FORCE_IDLE_TIMEOUT", "0"),
     ("API_TIMEOUT_MS", "2147483647"),
     ("CLAUDE_ENABLE_BYTE_WATCHDOG", "0"),
     ("CLAUDE_ENABLE_STREAM_WATCHDOG", "0"),

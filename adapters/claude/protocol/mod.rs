@@ -59,6 +59,10 @@ impl<'a> Stream<'a> {
     fn on_event(&mut self, event: &Value, is_exact: bool, sink: &mut impl Sink) -> Result<(), Failure> {
         let delta = &event["delta"];
         match event["type"].as_str().unwrap_or_default() {
+            // Claude Code asks for the rest of a reply that broke off, and gives only that as its result.
+            "message_start" if !self.turn.is_blank() && !self.is_answered && !self.has_call => {
+                Err(Kind::ResponseIncomplete.because(format!("{}: the reply broke off", self.turn.source)))
+            }
             "message_start" => {
                 (self.usage, self.has_call, self.is_answered, self.failure) = (Usage::default(), false, false, None);
                 self.count(&event["message"]["usage"]);

@@ -34,10 +34,12 @@ fn the_response_is_every_block_with_split_characters_whole() {
 
 #[test]
 fn what_is_not_a_whole_answer_fails() {
+    let start = r#"{"type":"stream_event","event":{"type":"message_start"}}"#;
     for (lines, kind) in [
         (vec![result(false)], Kind::ResponseIncomplete),
         (vec![delta("a"), block("a"), result(false)], Kind::ResponseIncomplete),
         (vec![delta("a"), block("b")], Kind::ResponseNotACompletion),
+        (vec![block("a"), start.into(), block("b"), stop("end_turn"), result(false)], Kind::ResponseIncomplete),
         (vec![block("a"), stop("pause_turn")], Kind::ResponseIncomplete),
         (vec![block("a"), stop("end_turn"), result(true)], Kind::EndpointFailed),
     ] {

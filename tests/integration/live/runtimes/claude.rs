@@ -1,6 +1,6 @@
 //! What is Claude Code's alone.
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::{events, last_body};
 use crate::rig::agent::{read, working};
@@ -12,10 +12,14 @@ use crate::rig::{Kind, Lab, Server, assert_contains, assert_lacks};
 const SIGNATURE: &str = "Eq/eyJ0123456789abc+AKIA0123456789ABCDEF";
 
 fn thoughtful(stop_reason: &str) -> Reply {
+    events(&thinking_and_text(stop_reason))
+}
+
+fn thinking_and_text(stop_reason: &str) -> [Value; 10] {
     let delta = |index, delta| json!({"type": "content_block_delta", "index": index, "delta": delta});
     let message =
         json!({"id": new_id("msg"), "role": "assistant", "model": "m", "content": [], "usage": {"input_tokens": 1}});
-    events(&[
+    [
         json!({"type": "message_start", "message": message}),
         json!({"type": "content_block_start", "index": 0, "content_block": {"type": "thinking", "thinking": ""}}),
         delta(0, json!({"type": "thinking_delta", "thinking": "hm"})),
@@ -26,7 +30,7 @@ fn thoughtful(stop_reason: &str) -> Reply {
         json!({"type": "content_block_stop", "index": 1}),
         json!({"type": "message_delta", "delta": {"stop_reason": stop_reason}, "usage": {"output_tokens": 3}}),
         json!({"type": "message_stop"}),
-    ])
+    ]
 }
 
 #[test]
@@ -68,4 +72,13 @@ fn a_reader_searches_the_workspace_and_stays_in_it() {
     lab.run_via("claude", &server, &["--tools", "read", "go"]).answer();
     assert_contains(last_body(&server), "found.txt");
     assert_lacks(last_body(&server), "OUTSIDE-TEXT");
+}
+
+#[test]
+#[ignore = "needs claude"]
+fn the_rest_of_a_reply_that_broke_off_is_not_the_answer() {
+    for tools in ["none", "read"] {
+        let server = Server::start([events(&thinking_and_text("end_turn")[..8]), say(&["the rest"])]);
+        Lab::new().run_via("claude", &server, &["--tools", tools, "hi"]).fails(Kind::ResponseIncomplete);
+    }
 }
