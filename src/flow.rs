@@ -3,8 +3,10 @@
 use crate::catalog::{self, Adapter};
 use crate::config::Config;
 use crate::plan::{Command, Plan, Route};
+use crate::request::Sources;
+use crate::resolve::{Choice, Layers, Resolved};
 use crate::run::Run;
-use crate::settings::{Choice, Layers, Resolved};
+use crate::store::records::Records;
 use crate::{Result, attempts, process, report};
 
 impl Run {
@@ -13,7 +15,7 @@ impl Run {
         let layers = Layers::gather(config, choice)?;
         let (adapter, mut resolved) = self.resolve(config, &layers)?;
         if let Some(task) = &choice.task {
-            task.restrict(&mut resolved)?;
+            resolved.restrict_to(task)?;
         }
         let route = Route::new(config, &layers, adapter, resolved, &self.watch)?;
         self.adopt(config, &route);
@@ -26,7 +28,13 @@ impl Run {
         self.limit_to(route.settings().timeout.limit());
         route.plans().for_each(|plan| plan.add_secrets_to(&mut self.redactor));
         self.report.record.describe(&route.first.plan);
-        self.records = config.records();
+        self.records = Records::of(config);
+    }
+
+    pub fn read_request(&mut self, sources: &Sources, route: &Route) -> Result<String> {
+        let request = sources.read(route.settings(), &self.redactor, &self.watch)?;
+        request.warnings.iter().for_each(|warning| self.warn(warning));
+        Ok(request.text)
     }
 
     /// A whole run of a request that is at hand.

@@ -1,10 +1,10 @@
 //! The dispatcher.
 //!
-//! A request flows one way: `cli` and `config` → `settings` → `plan` → `attempts` → `process` →
-//! `report` → `output`. Stdout carries the response, or the report that was asked for, and
-//! nothing else.
+//! A request flows one way, which ARCHITECTURE.md maps. Stdout carries the response, or the report
+//! that was asked for, and nothing else.
 
 mod attempts;
+mod bundled;
 mod catalog;
 mod cli;
 mod commands;
@@ -15,6 +15,8 @@ mod output;
 mod plan;
 mod process;
 mod report;
+mod request;
+mod resolve;
 mod run;
 #[cfg(test)]
 mod schemas;

@@ -6,7 +6,9 @@ use mosaic_contract::{Failure, Kind, Tools, Usage};
 use serde::{Serialize, Serializer};
 use serde_json::value::RawValue;
 
-use crate::plan::Plan;
+use crate::json;
+use crate::plan::{Confinement, Plan};
+use crate::task::Task;
 
 pub const VERSION: u32 = 1;
 
@@ -27,7 +29,7 @@ pub struct Report {
     pub error: Option<Error>,
 }
 
-/// The part of a result that holds nothing that the caller or the model wrote.
+/// The part of a result that holds none of the request, the response or the metadata.
 #[derive(Default, Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Record {
@@ -64,18 +66,6 @@ pub struct Totals {
     pub tool_errors: u64,
     /// How often older messages were dropped to fit the model's context.
     pub condensed: u64,
-}
-
-#[derive(Clone, Copy, PartialEq, Serialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
-#[serde(rename_all = "lowercase")]
-pub enum Confinement {
-    /// The kernel held the adapter to all of its limits.
-    Enforced,
-    /// The kernel could not enforce them all.
-    Unavailable,
-    /// The settings turned the sandbox off.
-    Off,
 }
 
 #[derive(Serialize)]
@@ -135,6 +125,11 @@ impl Report {
         let run_id = format!("{}-{:012x}", now.strftime("%Y%m%d-%H%M%S"), mosaic_os::random() >> 16);
         let record = Record { version: VERSION, run_id, started_at: format!("{now:.3}"), ..Record::default() };
         Self { record, ..Self::default() }
+    }
+
+    pub fn label_with(&mut self, task: &Task) {
+        self.record.task_id = task.id.as_ref().map(|id| id.0.clone());
+        self.metadata = task.metadata.as_ref().and_then(|raw| RawValue::from_string(json::compact(raw.get())).ok());
     }
 
     pub fn failure(&self) -> Option<&Failure> {

@@ -24,6 +24,9 @@ pub struct Run {
     /// Kept for the commands that make many quiet runs.
     pub warnings: Vec<String>,
     pub records: Option<Records>,
+    /// Why the first event that was dropped could not be taken.
+    pub dropped_event: Option<&'static str>,
+    has_warned_of_state_dir: bool,
 }
 
 impl Run {
@@ -39,6 +42,8 @@ impl Run {
             conversation: None,
             warnings: Vec::new(),
             records: None,
+            dropped_event: None,
+            has_warned_of_state_dir: false,
         }
     }
 
@@ -57,6 +62,13 @@ impl Run {
     pub fn warn(&mut self, text: &str) {
         self.note(&format!("warning: {text}"));
         self.warnings.push(self.redactor.redact(text));
+    }
+
+    /// One warning is enough for a state_dir that nothing can be written to.
+    pub fn warn_of_state_dir(&mut self, text: &str) {
+        if !std::mem::replace(&mut self.has_warned_of_state_dir, true) {
+            self.warn(text);
+        }
     }
 
     pub fn emit(&mut self, event: &impl serde::Serialize) -> Result<()> {
@@ -85,11 +97,8 @@ impl Run {
     pub fn record(&mut self) {
         let Report { record, error, .. } = &self.report;
         let records = self.records.as_ref().filter(|_| !record.attempts.is_empty());
-        // One warning is enough for a state_dir that nothing can be written to.
-        if let Some(Err(error)) = records.map(|records| records.append(record, error.as_ref()))
-            && !self.warnings.iter().any(|warning| warning.contains("state_dir"))
-        {
-            self.warn(&format!("cannot write the run's record in state_dir: {error}"));
+        if let Some(Err(error)) = records.map(|records| records.append(record, error.as_ref())) {
+            self.warn_of_state_dir(&format!("cannot write the run's record in state_dir: {error}"));
         }
     }
 

@@ -2,15 +2,15 @@
 
 use std::path::{Path, PathBuf};
 
+use mosaic_contract::Failure;
 use serde::de::Error;
 use serde::{Deserialize, Deserializer};
 use serde_json::value::RawValue;
 
-use crate::input::{self, strict};
-use crate::report::Report;
-use crate::settings::{Layer, Positive, Resolved, Source, Span, Temperature};
+use crate::input::strict::{self, Unknown};
+use crate::settings::{self, Layer, Positive, Span, Temperature};
 use crate::watch::Watch;
-use crate::{Result, invalid, json};
+use crate::{Result, input, invalid, json};
 
 /// The largest task: room for the largest request that is allowed by default, with its escapes.
 pub const MOST_BYTES: usize = 128 << 20;
@@ -34,13 +34,13 @@ pub struct Task {
     system: Option<String>,
     mission: Option<PathBuf>,
     /// A JSON Schema, or the path of one.
-    schema: Option<Box<RawValue>>,
+    pub schema: Option<Box<RawValue>>,
     /// Counts only where it is lower than the run's own.
-    max_output_tokens: Option<Positive>,
+    pub max_output_tokens: Option<Positive>,
     /// Counts only where it is lower than the run's own.
-    timeout: Option<Span>,
+    pub timeout: Option<Span>,
     /// Anything. It is copied to the result.
-    metadata: Option<Box<RawValue>>,
+    pub metadata: Option<Box<RawValue>>,
     /// The real folder of its file, unless it came through a pipe.
     #[serde(skip)]
     folder: Option<PathBuf>,
@@ -83,10 +83,11 @@ impl Task {
         if json::is_too_deep(text) {
             return Err(invalid(format!("{place} is nested too deeply")));
         }
-        let task = strict::from_json(text, place).map_err(|failure| match serde_json::from_str::<&RawValue>(text) {
-            Ok(_) => failure,
-            Err(_) => failure.with_hint(ONE_OBJECT),
-        });
+        let task =
+            strict::from_json(text, place, explain).map_err(|failure| match serde_json::from_str::<&RawValue>(text) {
+                Ok(_) => failure,
+                Err(_) => failure.with_hint(ONE_OBJECT),
+            });
         Ok(Self { folder, ..task? })
     }
 
@@ -101,7 +102,7 @@ impl Task {
             || self.timeout.is_some()
     }
 
-    /// Without the two limits, which [`Task::restrict`] applies.
+    /// Without the two limits, which can only lower the run's own.
     pub fn layer(&self) -> Layer {
         Layer {
             model: self.model.clone(),
@@ -114,50 +115,34 @@ impl Task {
         }
     }
 
-    /// Lowers the limits, and holds the task's paths to where they may lead.
-    pub fn restrict(&self, resolved: &mut Resolved) -> Result<()> {
-        let Resolved { settings, sources, inline_schema, .. } = resolved;
-        if self.max_output_tokens.is_some_and(|own| settings.max_output_tokens.is_none_or(|run| own < run)) {
-            settings.max_output_tokens = self.max_output_tokens;
-            sources.insert("max_output_tokens", Source::Task);
-        }
-        let is_shorter =
-            |own: &Span| own.limit().is_some_and(|own| settings.timeout.limit().is_none_or(|run| own < run));
-        if let Some(timeout) = self.timeout.filter(is_shorter) {
-            settings.timeout = timeout;
-            sources.insert("timeout", Source::Task);
-        }
-        for (key, path) in [("mission", &mut settings.mission), ("schema", &mut settings.schema)] {
-            match path.as_mut().filter(|_| sources.get(key) == Some(&Source::Task)) {
-                Some(_) if key == "schema" && self.schema_path().is_none() => *inline_schema = self.schema.clone(),
-                Some(path) => *path = self.confine(path, &settings.workspace)?,
-                None => {}
-            }
-        }
-        Ok(())
-    }
-
     /// Each attachment's name as the task gives it, and its real path.
     pub fn attachments(&self, workspace: &Path) -> Result<Vec<(String, PathBuf)>> {
         let files = self.files.iter().flatten();
         files.map(|path| Ok((path.display().to_string(), self.confine(path, workspace)?))).collect()
     }
 
-    pub fn label(&self, report: &mut Report) {
-        report.record.task_id = self.id.as_ref().map(|id| id.0.clone());
-        report.metadata = self.metadata.as_ref().and_then(|raw| RawValue::from_string(json::compact(raw.get())).ok());
-    }
-
-    fn schema_path(&self) -> Option<PathBuf> {
+    pub fn schema_path(&self) -> Option<PathBuf> {
         serde_json::from_str(self.schema.as_ref()?.get()).ok()
     }
 
-    fn confine(&self, path: &Path, workspace: &Path) -> Result<PathBuf> {
+    pub fn confine(&self, path: &Path, workspace: &Path) -> Result<PathBuf> {
         let roots: Vec<_> = self.folder.iter().cloned().chain(workspace.canonicalize()).collect();
         let real = roots.iter().find_map(|root| root.join(path).canonicalize().ok());
         // One message for all, so that a task cannot learn what exists elsewhere.
         real.filter(|real| real.is_file() && roots.iter().any(|root| real.starts_with(root))).ok_or_else(|| {
             invalid(format!("{} is not a file inside the task file's folder or the workspace", path.display()))
         })
+    }
+}
+
+fn explain(key: &Unknown<'_>) -> Failure {
+    match key.name {
+        name if settings::is_key(name) || name == "profile" => {
+            invalid(format!("a task cannot set `{name}`")).with_hint("give it as a flag, or in the config file")
+        }
+        name @ ("prompt" | "question" | "input" | "text" | "message") => {
+            invalid(format!("unknown key `{name}`; what to ask goes in `request`"))
+        }
+        _ => key.plainly(),
     }
 }

@@ -5,7 +5,7 @@ use std::os::fd::{AsFd, BorrowedFd};
 use std::time::{Duration, Instant};
 
 use mosaic_contract::{Failure, Kind, duration};
-use mosaic_os::Cancellation;
+use mosaic_os::{Cancellation, Interrupter};
 use rustix::event::{PollFd, PollFlags, Timespec};
 use rustix::fs::FileType;
 use rustix::io::Errno;
@@ -161,10 +161,11 @@ impl Watch {
     /// Fails only if it has to wait when the run is over.
     ///
     /// The descriptor is shared with the caller, so it cannot be made non-blocking. Instead each
-    /// write is no larger than what a ready pipe is sure to take.
+    /// write is no larger than what a ready pipe is sure to take. A ready terminal may take less, and block.
     pub fn write_all(&self, to: impl AsFd, mut bytes: &[u8], doing: &str) -> Result<(), WriteError> {
         let is_file = || rustix::fs::fstat(&to).is_ok_and(|stat| FileType::from_raw_mode(stat.st_mode).is_file());
         let most = if bytes.len() > PIPE_BUF && is_file() { usize::MAX } else { PIPE_BUF };
+        let _interrupter = (!bytes.is_empty() && rustix::termios::isatty(&to)).then(Interrupter::start);
         while !bytes.is_empty() {
             if self.poll([Some(to.as_fd())], PollFlags::OUT, None) == [false] {
                 self.check(doing).map_err(WriteError::Stopped)?;

@@ -24,6 +24,7 @@ const CLAUDE: Program = Program {
 };
 const OWN_URL: &str = "https://api.anthropic.com";
 const LOGIN_FILE: &str = ".credentials.json";
+const MODELS_PATH: &str = "/v1/models";
 
 struct Claude;
 
@@ -47,7 +48,7 @@ impl Adapter for Claude {
     fn models(&self, settings: &Settings) -> Result<Vec<String>, Failure> {
         let credential = credential(settings)?;
         match other_endpoint(settings).filter(|_| credential.login().is_none()) {
-            Some(endpoint) => listed_models(ask_for_models(endpoint, settings)),
+            Some(endpoint) => listed_models(Client::look_up_once(endpoint, settings, MODELS_PATH)),
             None => setup::headless(settings, &credential)?.query(Catalogue),
         }
     }
@@ -55,7 +56,8 @@ impl Adapter for Claude {
     fn doctor(&self, settings: &Settings) -> Result<Vec<Finding>, Failure> {
         let mut checkup = Checkup::new(&CLAUDE, settings, credential(settings).as_ref().map_err(Failure::clone));
         if let Some(endpoint) = &settings.endpoint {
-            checkup.add_server(ask_for_models(endpoint, settings), other_endpoint(settings).is_none());
+            checkup
+                .add_server(Client::look_up_once(endpoint, settings, MODELS_PATH), other_endpoint(settings).is_none());
         }
         Ok(checkup.findings)
     }
@@ -81,10 +83,6 @@ fn credential(settings: &Settings) -> Result<Credential<'_>, Failure> {
         )),
         credential => Ok(credential),
     }
-}
-
-fn ask_for_models(endpoint: &Endpoint, settings: &Settings) -> Result<Value, Failure> {
-    Client::new(endpoint.clone(), settings)?.look_up("/v1/models")
 }
 
 fn main() -> ExitCode {

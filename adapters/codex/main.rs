@@ -24,6 +24,7 @@ const CODEX: Program = Program {
     oldest: Version(0, 177, 0),
     oldest_node: Version(16, 0, 0),
 };
+const MODELS_PATH: &str = "/models";
 
 struct Codex;
 
@@ -46,7 +47,7 @@ impl Adapter for Codex {
     fn models(&self, settings: &Settings) -> Result<Vec<String>, Failure> {
         let credential = account::credential(settings)?;
         if let Some(endpoint) = account::other_endpoint(settings).filter(|_| credential.login().is_none()) {
-            return listed_models(ask_for_models(endpoint, settings));
+            return listed_models(Client::look_up_once(endpoint, settings, MODELS_PATH));
         }
         account::refresh_if_due(settings, &credential)?;
         let query = Query::new("model/list", json!({"limit": 1000}));
@@ -57,7 +58,10 @@ impl Adapter for Codex {
         let credential = account::credential(settings);
         let mut checkup = Checkup::new(&CODEX, settings, credential.as_ref().map_err(Failure::clone));
         if let Some(endpoint) = &settings.endpoint {
-            checkup.add_server(ask_for_models(endpoint, settings), account::other_endpoint(settings).is_none());
+            checkup.add_server(
+                Client::look_up_once(endpoint, settings, MODELS_PATH),
+                account::other_endpoint(settings).is_none(),
+            );
         }
         Ok(checkup.findings)
     }
@@ -78,10 +82,6 @@ fn is_whole(items: &[Value]) -> bool {
     items.iter().all(is_sound)
         && items.first().is_some_and(|item| item["role"] == "user")
         && items.iter().rfind(is_message).is_some_and(|item| item["role"] == "assistant")
-}
-
-fn ask_for_models(endpoint: &Endpoint, settings: &Settings) -> Result<Value, Failure> {
-    Client::new(endpoint.clone(), settings)?.look_up("/models")
 }
 
 fn main() -> ExitCode {

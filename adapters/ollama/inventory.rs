@@ -45,7 +45,7 @@ fn check_model(client: &Client, model: &Model<'_>) -> Result<String, Failure> {
         return Ok(format!("`{}` runs in a cloud, and needs no installing", model.name));
     }
     let installed = Installed::on(client)?;
-    installed.is_forwarded(model)?;
+    installed.admit(model)?;
     match installed.iter().find(|listed| model.is(&listed.name)) {
         Some(listed) if can_chat(client, listed) => Ok(format!("`{}` is installed", listed.name)),
         Some(listed) => Err(Kind::UnsupportedCapability

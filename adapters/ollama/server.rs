@@ -24,7 +24,7 @@ pub fn ask_safely(
         let version = Version::of(client)?;
         version.require_truncate(client)?;
         if !model.allows_cloud && version.is_before(UNDERSTANDS_LOCAL) {
-            Installed::on(client)?.is_forwarded(model)?;
+            Installed::on(client)?.admit(model)?;
         }
         return Ok(ask(model.name)?);
     };
@@ -41,7 +41,7 @@ pub fn ask_safely(
         return Err(failure);
     }
     let Ok(installed) = Installed::on(client) else { return Err(failure) };
-    match installed.is_forwarded(model)? {
+    match installed.admit(model)? {
         Some(_) if version.is_none() => Err(too_old(client, "does not say which Ollama it is")),
         Some(is_forwarded) if is_forwarded || is_old => Ok(ask(model.name)?),
         Some(_) => Err(failure),
@@ -120,9 +120,9 @@ impl Installed {
         self.models.iter().flatten()
     }
 
-    /// Whether `model` is a stub for one in a cloud, which fails unless that is allowed. `None`
-    /// if it is not installed.
-    pub fn is_forwarded(&self, model: &Model<'_>) -> Result<Option<bool>, Failure> {
+    /// Refuses a stub for a model in a cloud, unless that is allowed. Returns whether `model` is one,
+    /// or `None` if it is not installed.
+    pub fn admit(&self, model: &Model<'_>) -> Result<Option<bool>, Failure> {
         match self.iter().filter(|listed| model.is(&listed.name)).map(Listed::is_forwarded).max() {
             Some(true) if !model.allows_cloud => Err(model::forwarded(model.name)),
             is_forwarded => Ok(is_forwarded),

@@ -1,7 +1,7 @@
 //! The next step after a failure.
 
 use mosaic_adapter::{Failure, Kind, Settings};
-use mosaic_chat::Client;
+use mosaic_chat::{Client, words_of};
 
 use crate::dialect::{Dialect, MAX_COMPLETION_TOKENS, MAX_TOKENS, SchemaAs};
 use crate::{inventory, provider};
@@ -16,11 +16,13 @@ pub fn add(mut failure: Failure, client: &Client, dialect: &Dialect, settings: &
         (Kind::EndpointRefused, Some(404 | 405)) => {
             Some("check --base-url: it is all that comes before /chat/completions, and mostly ends in /v1".into())
         }
-        (Kind::UnsupportedCapability, _) if ["tool", "function"].iter().any(|word| failure.message.contains(word)) => {
+        (Kind::UnsupportedCapability, _)
+            if ["tool", "function"].iter().any(|word| words_of(&failure).contains(word)) =>
+        {
             Some("choose a model that can call tools, on a server that is set up for them, or use --tools none".into())
         }
         (Kind::EndpointRefused | Kind::UnsupportedCapability | Kind::EndpointFailed, _) => {
-            for_refused_field(&failure.message.to_lowercase(), dialect, settings).filter(|_| may_be_refusal(&failure))
+            for_refused_field(&words_of(&failure), dialect, settings).filter(|_| may_be_refusal(&failure))
         }
         (Kind::InputTooLarge, _) => Some("shorten the request, or use a model or server with a larger context".into()),
         (Kind::ResponseTruncated, _) => Some("raise --max-output-tokens, or the server's context".into()),
@@ -49,7 +51,7 @@ pub fn for_any_request(mut failure: Failure, client: &Client, settings: &Setting
 
 /// Some servers answer 500 or 501 to a field that they do not know.
 fn may_be_refusal(failure: &Failure) -> bool {
-    let words = failure.message.to_lowercase();
+    let words = words_of(failure);
     failure.kind != Kind::EndpointFailed || ["support", "unknown", "invalid"].iter().any(|word| words.contains(word))
 }
 

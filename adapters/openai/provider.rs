@@ -3,21 +3,10 @@
 use std::collections::BTreeMap;
 
 use mosaic_adapter::{Endpoint, Failure, Kind, Settings};
-use serde::Deserialize;
-
-#[derive(Deserialize)]
-struct Manifest {
-    providers: BTreeMap<String, Provider>,
-}
-
-#[derive(Deserialize)]
-struct Provider {
-    base_url: String,
-    api_key_env: String,
-}
+use mosaic_chat::Provider;
 
 fn known() -> BTreeMap<String, Provider> {
-    toml::from_str::<Manifest>(include_str!("adapter.toml")).expect("the manifest is valid").providers
+    mosaic_chat::providers_in(include_str!("adapter.toml"))
 }
 
 fn chosen(settings: &Settings) -> Option<Provider> {

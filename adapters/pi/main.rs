@@ -9,7 +9,7 @@ mod target;
 use std::process::ExitCode;
 
 use mosaic_adapter::runtime::{Checkup, Credential, Launch, Login, Program, Rules, Version, listed_models};
-use mosaic_adapter::{Adapter, Call, Failure, Finding, Kind, Reply, Settings, Tools};
+use mosaic_adapter::{Adapter, Call, Failure, Finding, Kind, Reply, Settings};
 use mosaic_chat::Client;
 use serde_json::Value;
 
@@ -18,6 +18,7 @@ use protocol::{Outcome, Prompt, Rpc};
 use target::{Target, other_endpoint};
 
 const LOGIN_FILE: &str = "auth.json";
+const MODELS_PATH: &str = "/models";
 
 const PI: Program = Program {
     name: "pi",
@@ -54,8 +55,8 @@ impl Adapter for Pi {
 
     fn models(&self, settings: &Settings) -> Result<Vec<String>, Failure> {
         let credential = credential(settings)?;
-        if let Some(listing) = other_endpoint(settings).and_then(|_| ask_for_models(settings)) {
-            return listed_models(listing);
+        if let Some(endpoint) = other_endpoint(settings) {
+            return listed_models(Client::look_up_once(endpoint, settings, MODELS_PATH));
         }
         let provider = required_provider(settings)?;
         if matches!(credential, Credential::Missing) {
@@ -69,16 +70,14 @@ impl Adapter for Pi {
 
     fn doctor(&self, settings: &Settings) -> Result<Vec<Finding>, Failure> {
         let mut checkup = Checkup::new(&PI, settings, credential(settings).as_ref().map_err(Failure::clone));
-        match ask_for_models(settings) {
+        match settings.endpoint.as_ref().map(|endpoint| Client::look_up_once(endpoint, settings, MODELS_PATH)) {
             Some(listing) => checkup.add_server(listing, other_endpoint(settings).is_none()),
             None => checkup.findings.push(Finding::of("provider", required_provider(settings))),
         }
-        if matches!(settings.tools, Tools::Read | Tools::Write) {
-            checkup.findings.extend(setup::missing_searchers().map(|(tool, program)| {
-                let failure = Kind::InvalidConfig.because(format!("pi's {tool} tool needs {program} on PATH"));
-                Finding::of("tools", Err(failure.with_hint(format!("install {program}"))))
-            }));
-        }
+        // `doctor` is not told whether runs will have tools, so this is only a remark.
+        checkup.findings.extend(setup::missing_searchers().map(|(tool, program)| {
+            Finding::of("tools", Ok(format!("pi's {tool} tool will not work until {program} is on PATH")))
+        }));
         Ok(checkup.findings)
     }
 
@@ -117,11 +116,6 @@ fn required_provider(settings: &Settings) -> Result<String, Failure> {
     provider.ok_or_else(|| {
         Kind::InvalidConfig.because("pi needs a provider").with_hint("add --provider, such as openai or github-copilot")
     })
-}
-
-fn ask_for_models(settings: &Settings) -> Option<Result<Value, Failure>> {
-    let endpoint = settings.endpoint.clone()?;
-    Some(Client::new(endpoint, settings).and_then(|client| client.look_up("/models")))
 }
 
 fn main() -> ExitCode {

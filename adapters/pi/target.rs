@@ -1,7 +1,7 @@
 //! Which model pi is to ask, and where.
 
 use mosaic_adapter::{Endpoint, Failure, Kind, Settings};
-use serde::Deserialize;
+use mosaic_chat::Provider;
 
 /// The provider that stands for a `base_url` that was given alone.
 const COMPATIBLE: &str = "mosaic";
@@ -76,18 +76,7 @@ pub fn other_endpoint(settings: &Settings) -> Option<&Endpoint> {
     settings.endpoint.as_ref().filter(|endpoint| !is_own(endpoint))
 }
 
-#[derive(Deserialize)]
-struct Provider {
-    base_url: String,
-    api_key_env: String,
-}
-
 fn listed_provider(settings: &Settings) -> Option<Provider> {
-    #[derive(Deserialize)]
-    struct Manifest {
-        providers: std::collections::BTreeMap<String, Provider>,
-    }
     let name = settings.provider.as_ref()?.to_lowercase();
-    let mut manifest: Manifest = toml::from_str(include_str!("adapter.toml")).expect("the bundled manifest is valid");
-    manifest.providers.remove(&name)
+    mosaic_chat::providers_in(include_str!("adapter.toml")).remove(&name)
 }

@@ -21,6 +21,8 @@ mod decoder;
 mod frames;
 #[path = "../../crates/chat/src/message.rs"]
 mod message;
+#[path = "../../crates/chat/src/providers.rs"]
+mod providers;
 #[path = "../../crates/chat/src/reasoning.rs"]
 mod reasoning;
 #[path = "../../crates/chat/src/schema.rs"]
@@ -49,10 +51,14 @@ mod target;
 
 #[path = "../../src/input/encoding.rs"]
 mod encoding;
+#[path = "../../src/output/events.rs"]
+mod events;
+#[path = "../../src/output/fields.rs"]
+mod fields;
 #[path = "../../src/process/incoming.rs"]
 mod incoming;
-#[path = "../../src/output/events.rs"]
-mod output;
+#[path = "../../src/input/lines.rs"]
+mod lines;
 #[path = "../../src/structured/readings.rs"]
 mod readings;
 #[path = "../../src/structured/unique_keys.rs"]
@@ -67,10 +73,13 @@ use mosaic_contract::json;
 
 use calls::CallPiece;
 use decoder::Piece;
+use encoding::{Encoding, UTF8_MARK};
+use fields::Fields;
 use message::{Message, ToolCall};
+use providers::{Provider, providers_in};
 use reasoning::Reasoning;
 use schema::Format;
-use stand_ins::{Result, Timestamp, input, invalid, report, run, settings, watch};
+use stand_ins::{Result, Sink, Timestamp, invalid, is_stdin, open, output, read_some, report, run, settings, watch};
 use wire::{Delta, Finish, Framing, Prompt, Text, Wire, text, usage};
 
 static TARGET: LazyLock<targets::Target> =

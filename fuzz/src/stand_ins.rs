@@ -1,4 +1,7 @@
-//! The least of the dispatcher that its reading and logging of events needs, with no clock or I/O.
+//! The least of the dispatcher that its reading of lines and events needs, with no clock or I/O.
+
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::path::Path;
 
 use mosaic_contract::{Failure, Kind};
 
@@ -16,10 +19,33 @@ impl Timestamp {
     }
 }
 
-pub mod input {
-    pub fn descriptor_named(_: &std::path::Path) -> Option<i32> {
-        None
+pub struct Sink;
+
+impl Sink {
+    pub fn append(&self, line: &str, watch: &watch::Watch) -> Result<()> {
+        watch.written.borrow_mut().push_str(line);
+        Ok(())
     }
+}
+
+pub fn is_stdin(_: &Path) -> bool {
+    false
+}
+
+/// It is never read.
+pub fn open(_: &Path, _: &str) -> Result<OwnedFd> {
+    Ok(std::io::stdin().as_fd().try_clone_to_owned().unwrap())
+}
+
+pub fn read_some(_: BorrowedFd<'_>, bytes: &mut Vec<u8>, _: &str, watch: &watch::Watch) -> Result<usize> {
+    let read = watch.unread.borrow_mut().pop_front().unwrap_or_default();
+    bytes.extend(&read);
+    Ok(read.len())
+}
+
+pub mod output {
+    pub use crate::events::{EventLog, OwnEvent};
+    pub use crate::fields::Fields;
 }
 
 pub mod report {
@@ -54,6 +80,7 @@ pub mod run {
         pub report: super::report::Report,
         pub watch: super::watch::Watch,
         pub warnings: Vec<String>,
+        pub dropped_event: Option<&'static str>,
     }
 
     impl Run {
@@ -72,29 +99,11 @@ pub mod settings {
 
 pub mod watch {
     use std::cell::RefCell;
-    use std::os::fd::AsFd;
-    use std::time::Duration;
-
-    use super::{Failure, Result};
-
-    pub enum WriteError {
-        Stopped(Failure),
-        Io(std::io::Error),
-    }
+    use std::collections::VecDeque;
 
     #[derive(Default)]
     pub struct Watch {
-        pub written: RefCell<Vec<u8>>,
-    }
-
-    impl Watch {
-        pub fn sleep(&self, _: Duration, _: &str) -> Result<()> {
-            Ok(())
-        }
-
-        pub fn write_all(&self, _: impl AsFd, bytes: &[u8], _: &str) -> Result<(), WriteError> {
-            self.written.borrow_mut().extend(bytes);
-            Ok(())
-        }
+        pub unread: RefCell<VecDeque<Vec<u8>>>,
+        pub written: RefCell<String>,
     }
 }

@@ -95,7 +95,8 @@ pub struct Provider {
 
 impl Manifest {
     pub(super) fn parse(text: &str, path: &Path) -> Result<Self> {
-        let manifest: Self = strict::from_versioned_toml(text, path, "contract", CONTRACT_VERSION)?;
+        let manifest: Self =
+            strict::from_versioned_toml(text, path, "contract", CONTRACT_VERSION, |key| key.plainly())?;
         match manifest.requires.iter().find(|key| !settings::is_key(key)) {
             Some(key) => Err(invalid(format!("{}: requires `{key}`, which is not a setting", path.display()))),
             None => Ok(manifest),

@@ -10,22 +10,9 @@ use std::path::{Path, PathBuf};
 
 pub use manifest::{Feature, Manifest, Network};
 
-use crate::config::Config;
+use crate::config::{Config, check_adapter_name};
 use crate::watch::Watch;
-use crate::{Result, input, invalid};
-
-macro_rules! bundled {
-    ($($name:literal),*) => {
-        /// Names and manifests.
-        const BUNDLED: &[(&str, &str)] = &[$(($name, include_str!(concat!("../../adapters/", $name, "/adapter.toml")))),*];
-    };
-}
-
-bundled!("mock", "ollama", "openai", "pi", "codex", "claude");
-
-pub fn bundled_names() -> impl Iterator<Item = &'static str> {
-    BUNDLED.iter().map(|&(name, _)| name)
-}
+use crate::{Result, bundled, input, invalid};
 
 /// An adapter that can be started.
 #[derive(Clone)]
@@ -37,22 +24,9 @@ pub struct Adapter {
     pub is_plain: bool,
 }
 
-pub fn check_name(name: &str) -> Result<()> {
-    let is_plain = |byte: u8| byte.is_ascii_lowercase() || byte.is_ascii_digit();
-    if name.len() <= 64
-        && name.bytes().next().is_some_and(is_plain)
-        && name.bytes().all(|byte| is_plain(byte) || b"_-".contains(&byte))
-    {
-        return Ok(());
-    }
-    Err(invalid(format!("`{name}` is not an adapter's name")).with_hint(
-        "a name is up to 64 of a-z, 0-9, `_` and `-`, and starts with a letter or digit; `mosaic adapters` lists them",
-    ))
-}
-
 /// The adapter to run. No path is touched unless the name is well formed and allowed.
 pub fn find_allowed(config: &Config, name: &str, watch: &Watch) -> Result<Adapter> {
-    check_name(name)?;
+    check_adapter_name(name)?;
     if !config.allows(name) {
         return Err(invalid(format!("the adapter `{name}` is not in the allow list ({})", config.allow.join(", ")))
             .with_hint(format!("to use a drop-in, name it in `allow = [...]` at the top of {}", config.place())));
@@ -68,7 +42,7 @@ pub fn find(config: &Config, name: &str, watch: &Watch) -> Result<Adapter> {
             let manifest = drop_in_manifest(folder, name, &executable, watch)?;
             (executable, manifest)
         }
-        None => match BUNDLED.iter().find(|&&(bundled, _)| bundled == name) {
+        None => match bundled::ADAPTERS.iter().find(|&&(bundled, _)| bundled == name) {
             Some(&(_, text)) => (bundled_executable(name)?, Some(Manifest::parse(text, Path::new(name))?)),
             None => {
                 let folder = folder.unwrap_or(Path::new("adapters_dir")).display();
@@ -88,11 +62,11 @@ pub fn find(config: &Config, name: &str, watch: &Watch) -> Result<Adapter> {
 
 /// Every name that is bundled, allowed, or in the adapters folder.
 pub fn names(config: &Config) -> BTreeSet<String> {
-    let mut names: BTreeSet<_> = bundled_names().map(String::from).chain(config.allow.iter().cloned()).collect();
+    let mut names: BTreeSet<_> = bundled::names().map(String::from).chain(config.allow.iter().cloned()).collect();
     if let Some(folder) = &config.folders.adapters {
         let entries = folder.read_dir().into_iter().flatten().flatten();
         let found = entries.filter_map(|entry| entry.file_name().into_string().ok());
-        names.extend(found.filter(|name| check_name(name).is_ok() && drop_in(folder, name).is_some()));
+        names.extend(found.filter(|name| check_adapter_name(name).is_ok() && drop_in(folder, name).is_some()));
     }
     names
 }
@@ -113,7 +87,7 @@ fn drop_in_manifest(folder: &Path, name: &str, executable: &Path, watch: &Watch)
     }
     let identity = |path: &Path| path.metadata().ok().map(|file: Metadata| (file.dev(), file.ino()));
     let (Some(own), Ok(beside)) = (identity(executable), own_folder()) else { return Ok(None) };
-    let linked = BUNDLED.iter().find(|(name, _)| identity(&beside.join(bundled_file(name))) == Some(own));
+    let linked = bundled::ADAPTERS.iter().find(|(name, _)| identity(&beside.join(bundled_file(name))) == Some(own));
     linked.map(|&(name, text)| Manifest::parse(text, Path::new(name))).transpose()
 }
 

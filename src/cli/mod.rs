@@ -10,8 +10,9 @@ use clap::ArgMatches;
 use clap::error::ErrorKind;
 use mosaic_contract::Failure;
 
-use crate::input::request::Sources;
-use crate::settings::{Choice, Layer};
+use crate::request::Sources;
+use crate::resolve::Choice;
+use crate::settings::Layer;
 use crate::{Result, invalid};
 
 pub enum Invocation {

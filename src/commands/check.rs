@@ -10,9 +10,10 @@ use tempfile::TempDir;
 use super::Context;
 use super::findings::Findings;
 use crate::catalog::Feature;
-use crate::config::Config;
+use crate::config::{Config, session_folder};
 use crate::plan::Plan;
-use crate::settings::{Choice, Count, Layer};
+use crate::resolve::Choice;
+use crate::settings::{Count, Layer};
 use crate::store::sessions;
 use crate::{Result, invalid};
 
@@ -149,7 +150,7 @@ impl<'a> Bench<'a> {
         let answer =
             ask(&format!("My code word is {word}. Please remember it.")).and_then(|_| ask("What is my code word?"));
         let _ =
-            sessions::folder(self.config.folders.state.as_deref(), &name).and_then(|folder| sessions::remove(&folder));
+            session_folder(self.config.folders.state.as_deref(), &name).and_then(|folder| sessions::remove(&folder));
         expect(&word, &answer?, "recalled a code word in a second run")
     }
 }

@@ -1,41 +1,18 @@
-//! `mosaic doctor` and `mosaic models`: what can be known without sending a prompt.
+//! `mosaic doctor`: what can be known without sending a prompt.
 
 use std::path::Path;
 use std::process::ExitCode;
 
 use mosaic_contract::Kind;
 use mosaic_os::Landlock;
-use serde::Serialize;
 
 use super::Context;
 use super::findings::{self, Findings};
 use crate::catalog::Feature;
 use crate::config::Config;
-use crate::output::Tone;
-use crate::plan::{Command, Plan};
-use crate::report::Confinement;
-use crate::settings::Choice;
-use crate::{Result, invalid, store};
-
-/// What `mosaic models --json` prints.
-#[derive(Serialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
-pub struct Models {
-    /// The version of this format.
-    version: u32,
-    models: Vec<String>,
-}
-
-pub fn models(context: &Context, choice: &Choice) -> Result<()> {
-    let listed = context.begin().command(&context.config()?, choice, Command::Models)?;
-    context.print(&Models { version: 1, models: model_names(&listed) }, |list, paint| {
-        list.models.iter().map(|name| paint.apply(Tone::Plain, name) + "\n").collect()
-    })
-}
-
-pub fn model_names(listed: &str) -> Vec<String> {
-    listed.lines().map(str::trim).filter(|name| !name.is_empty()).map(String::from).collect()
-}
+use crate::plan::{Command, Confinement, Plan};
+use crate::resolve::Choice;
+use crate::{Result, invalid, process, store};
 
 pub fn doctor(context: &Context, choice: &Choice) -> Result<ExitCode> {
     let findings = context.config().map_or_else(
@@ -91,11 +68,10 @@ fn state(folder: Option<&Path>) -> Result<String> {
 }
 
 fn scratch(state_dir: Option<&Path>) -> Result<String> {
-    let system = std::env::temp_dir();
-    let usable =
-        [Some(system.as_path()), state_dir].into_iter().flatten().find(|folder| tempfile::tempdir_in(folder).is_ok());
+    let parents = process::scratch_parents(state_dir);
+    let usable = parents.iter().find(|folder| tempfile::tempdir_in(folder).is_ok());
     let unusable =
-        || invalid(format!("cannot write {}", system.display())).with_hint("point TMPDIR at a writable folder");
+        || invalid(format!("cannot write {}", parents[0].display())).with_hint("point TMPDIR at a writable folder");
     usable.map(|folder| folder.display().to_string()).ok_or_else(unusable)
 }
 

@@ -10,9 +10,8 @@ use serde::Serialize;
 use crate::cli::RunArguments;
 use crate::config::Config;
 use crate::output::{Paint, Stdout, Table};
-use crate::plan::Route;
 use crate::plan::environment::{self, Job, Places};
-use crate::report::Confinement;
+use crate::plan::{Confinement, Route};
 use crate::run::Run;
 use crate::settings::SETTINGS;
 use crate::{Result, json};
@@ -69,7 +68,7 @@ pub fn show(
     // A dry run needs no request, but one that is named is checked.
     let mut request = "(from stdin)".to_owned();
     if arguments.request.names_a_request() {
-        let text = arguments.request.read(route.settings(), run)?;
+        let text = run.read_request(&arguments.request, route)?;
         route.admit(&text)?;
         request = format!("({} bytes)", text.len());
     }
@@ -86,7 +85,7 @@ impl DryRun {
         let plan = &route.first.plan;
         let access = &plan.access;
         let shown = |path: &Path| run.redactor.redact(&path.to_string_lossy());
-        // Short secrets are masked here too, which the redactor alone would leave.
+        // The redactor alone would leave the short ones among these.
         let masked = |name: &str, value: &str| match name {
             vars::HEADERS => {
                 json::line(&plan.settings().headers.0.keys().map(|name| (name, MARKER)).collect::<BTreeMap<_, _>>())

@@ -5,7 +5,7 @@ use rustix::termios::{OptionalActions, tcgetattr, tcsetattr};
 use super::Context;
 use crate::Result;
 use crate::plan::Command;
-use crate::settings::Choice;
+use crate::resolve::Choice;
 
 pub fn login(context: &Context, choice: &Choice) -> Result<()> {
     let terminal = std::io::stdin();

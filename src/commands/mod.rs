@@ -9,6 +9,7 @@ mod dry_run;
 mod findings;
 mod init;
 mod login;
+mod models;
 mod run;
 mod runs;
 mod sessions;
@@ -21,8 +22,8 @@ use mosaic_contract::{Failure, Kind};
 use self::context::Context;
 #[cfg(test)]
 pub use self::{
-    adapters::Adapters, batch::Line as BatchResult, batch::Summary, doctor::Models, dry_run::DryRun,
-    findings::Findings, init::Init, sessions::Sessions,
+    adapters::Adapters, batch::Line as BatchResult, batch::Summary, dry_run::DryRun, findings::Findings, init::Init,
+    models::Models, sessions::Sessions,
 };
 use crate::Result;
 use crate::cli::{Action, Invocation};
@@ -51,7 +52,7 @@ fn perform(context: &Context, action: Action) -> Result<ExitCode> {
         Action::Check { choice, full } => return check::check(context, choice, full),
         Action::TestAdapter(choice) => return adapters::test(context, choice),
         Action::Init { choice, force } => init::init(context, choice, force),
-        Action::Models(choice) => doctor::models(context, &choice),
+        Action::Models(choice) => models::list(context, &choice),
         Action::Login(choice) => login::login(context, &choice),
         Action::Adapters => adapters::list(context),
         Action::NewAdapter(name) => adapters::create(context, &name),

@@ -8,13 +8,13 @@ use mosaic_contract::Failure;
 use super::dry_run;
 use crate::cli::RunArguments;
 use crate::config::Config;
-use crate::input::request::refuse_unread_stdin;
 use crate::output::{Console, Sink, Stdout};
 use crate::plan::Route;
+use crate::request::refuse_unread_stdin;
 use crate::run::Run;
 use crate::task::Task;
 use crate::watch::Watch;
-use crate::{Result, attempts, input, invalid, settings};
+use crate::{Result, attempts, input, invalid, resolve};
 
 /// What stdout is to carry.
 #[derive(Clone, Copy, PartialEq)]
@@ -55,9 +55,11 @@ pub fn refuse(failure: Failure, json: bool, watch: Watch) -> ExitCode {
 }
 
 fn prepare(arguments: &mut RunArguments, run: &mut Run) -> Result<(Config, Route)> {
-    run.limit_to(settings::timeout_before_config(&arguments.choice));
-    let planned = load_task(arguments, run)
-        .and_then(|()| Config::load(arguments.common.config.as_deref(), &run.watch))
+    run.limit_to(resolve::timeout_before_config(&arguments.choice));
+    let config = Config::load(arguments.common.config.as_deref(), &run.watch);
+    // The task is read even without a config, so that the result has its id.
+    let planned = load_task(arguments, config.as_ref().ok(), run)
+        .and(config)
         .and_then(|config| run.plan(&config, &arguments.choice).map(|route| (config, route)));
     // Opened for a refused run too, since a reader may be waiting for `run_finished`.
     let sink = arguments.events.as_ref().filter(|_| !arguments.dry_run).map(|path| Sink::open(path, &run.watch));
@@ -69,19 +71,22 @@ fn prepare(arguments: &mut RunArguments, run: &mut Run) -> Result<(Config, Route
     logging.map(|()| (config, route))
 }
 
-fn load_task(arguments: &mut RunArguments, run: &mut Run) -> Result<()> {
+fn load_task(arguments: &mut RunArguments, config: Option<&Config>, run: &mut Run) -> Result<()> {
     let Some(path) = &arguments.task else { return Ok(()) };
     if input::is_stdin(path) && arguments.request.files.iter().any(|file| input::is_stdin(file)) {
         return Err(invalid("stdin can be read only once, for the task or for a file"));
     }
+    if let Some(config) = config {
+        run.limit_to(resolve::timeout_before_task(config, &arguments.choice));
+    }
     let task = Arc::new(Task::load(path, &run.watch)?);
-    task.label(&mut run.report);
+    run.report.label_with(&task);
     (arguments.choice.task, arguments.request.task) = (Some(Arc::clone(&task)), Some(task));
     Ok(())
 }
 
 fn ask(arguments: &RunArguments, route: &Route, form: Form, run: &mut Run, stdout: &mut Stdout) -> Result<()> {
-    let request = arguments.request.read(route.settings(), run)?;
+    let request = run.read_request(&arguments.request, route)?;
     refuse_unread_stdin()?;
     run.console.start_spinner(&route.settings().adapter);
     let mut has_begun = false;

@@ -8,7 +8,7 @@ use serde_json::Value;
 use super::Context;
 use crate::cli::RunsArguments;
 use crate::output::{Paint, Stdout, Table, Tone};
-use crate::store::records::Stored;
+use crate::store::records::{Records, Stored};
 use crate::{Result, invalid};
 
 /// How many runs a person is shown.
@@ -22,7 +22,7 @@ pub fn show(context: &Context, arguments: &RunsArguments) -> Result<()> {
     };
     let limit = arguments.limit.unwrap_or(if is_json { usize::MAX } else { PAGE });
     let (mut stdout, mut found) = (Stdout::new(), Vec::new());
-    for day in context.config()?.records().iter().flat_map(|records| records.newest_first()) {
+    for day in Records::of(&context.config()?).iter().flat_map(|records| records.newest_first()) {
         let day = day.map_err(|error| Kind::IoFailed.because(format!("cannot read the records: {error}")))?;
         context.watch.check("reading the records")?;
         found.extend(day.into_iter().filter(is_wanted));

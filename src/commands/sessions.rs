@@ -4,6 +4,7 @@ use serde::Serialize;
 
 use super::Context;
 use crate::Result;
+use crate::config::session_folder;
 use crate::output::Table;
 use crate::store::sessions;
 
@@ -58,5 +59,5 @@ pub fn list(context: &Context) -> Result<()> {
 }
 
 pub fn remove(context: &Context, name: &str) -> Result<()> {
-    sessions::remove(&sessions::folder(context.config()?.folders.state.as_deref(), name)?)
+    sessions::remove(&session_folder(context.config()?.folders.state.as_deref(), name)?)
 }

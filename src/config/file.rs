@@ -1,10 +1,12 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use mosaic_contract::Failure;
 use serde::Deserialize;
 
-use crate::settings::{Layer, Profile, Span};
-use crate::{catalog, input};
+use crate::input::strict::Unknown;
+use crate::settings::{self, Layer, Profile, Span};
+use crate::{input, invalid};
 
 /// Mosaic's config file. Relative paths in it are relative to the file.
 #[derive(Default, Deserialize)]
@@ -37,10 +39,24 @@ pub struct File {
 }
 
 impl File {
+    /// A key that is not misspelt is mostly in the wrong place.
+    pub(super) fn explain(key: &Unknown<'_>) -> Failure {
+        if key.expected.contains(&"execution") && settings::is_key(key.name) {
+            return invalid(format!("`{}` is a setting, and cannot stand at the top", key.name))
+                .with_hint("put it under [execution], [adapters.NAME] or [profiles.NAME]");
+        }
+        if key.expected.contains(&"options") && !key.is_near_a_known_one() {
+            return key.plainly().with_hint(
+                "`allow` and the folders go above the first [table]; an adapter's own options go in `options = { … }`",
+            );
+        }
+        key.plainly()
+    }
+
     /// Finds the mistakes that lie between keys.
     pub(super) fn check(&self) -> Result<(), String> {
         for name in self.allow.iter().flatten().chain(self.adapters.keys()) {
-            catalog::check_name(name).map_err(|failure| failure.message)?;
+            super::check_adapter_name(name).map_err(|failure| failure.message)?;
         }
         for (name, layer) in &self.adapters {
             if layer.adapter.as_ref().is_some_and(|adapter| adapter != name) {

@@ -2,6 +2,7 @@
 
 mod file;
 mod folders;
+mod names;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -9,11 +10,11 @@ use std::time::Duration;
 
 pub use file::File;
 pub use folders::Folders;
+pub use names::{check_adapter_name, session_folder};
 
 use crate::settings::{Layer, Profile, Span};
-use crate::store::records::Records;
 use crate::watch::Watch;
-use crate::{Result, catalog, input, invalid};
+use crate::{Result, bundled, input, invalid};
 
 pub const VERSION: u32 = 1;
 const KEEP_RUNS: Duration = Duration::from_secs(30 * 24 * 60 * 60);
@@ -32,15 +33,14 @@ pub struct Config {
 
 impl Config {
     pub fn load(flag: Option<&Path>, watch: &Watch) -> Result<Self> {
-        let path = locate(flag);
-        match path {
+        match locate(flag) {
             Some(path) => Self::parse(&input::read_document(&path, "the config file", watch)?, path),
             None => Ok(Self::of(File::default(), None)),
         }
     }
 
     pub fn parse(text: &str, path: PathBuf) -> Result<Self> {
-        let mut file: File = input::strict::from_versioned_toml(text, &path, "config_version", VERSION)?;
+        let mut file: File = input::strict::from_versioned_toml(text, &path, "config_version", VERSION, File::explain)?;
         file.check().map_err(|problem| invalid(format!("{}: {problem}", path.display())))?;
         file.anchor(path.parent().unwrap_or(&path));
         Ok(Self::of(file, Some(path)))
@@ -50,16 +50,12 @@ impl Config {
         Self {
             keep_runs: file.keep_runs.map_or(Some(KEEP_RUNS), Span::limit),
             folders: Folders::of(&file),
-            allow: file.allow.unwrap_or_else(|| catalog::bundled_names().map(String::from).collect()),
+            allow: file.allow.unwrap_or_else(|| bundled::names().map(String::from).collect()),
             execution: file.execution,
             adapters: file.adapters,
             profiles: file.profiles,
             path,
         }
-    }
-
-    pub fn records(&self) -> Option<Records> {
-        self.folders.state.clone().map(|state_dir| Records { state_dir, keep: self.keep_runs })
     }
 
     pub fn allows(&self, adapter: &str) -> bool {

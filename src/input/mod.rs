@@ -1,9 +1,7 @@
 //! Reading what users give: files, stdin and variables.
 
-mod attachment;
 mod encoding;
 mod lines;
-pub mod request;
 pub mod strict;
 
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd, RawFd};
@@ -21,7 +19,7 @@ use crate::watch::Watch;
 use crate::{Result, invalid};
 
 /// The most that is read of a config file, a manifest or the like.
-pub const DOCUMENT_BYTES: usize = 32 << 20;
+const DOCUMENT_BYTES: usize = 32 << 20;
 
 /// A variable's value. Empty means unset.
 pub fn variable(name: &str) -> Result<Option<String>> {
@@ -56,7 +54,7 @@ pub fn descriptor_named(path: &Path) -> Option<RawFd> {
 }
 
 /// The text of a file. `what` says what it is for, as in "the mission".
-pub fn read_file(path: &Path, what: &str, limit: usize, watch: &Watch) -> Result<String> {
+fn read_file(path: &Path, what: &str, limit: usize, watch: &Watch) -> Result<String> {
     let name = format!("{what} {}", path.display());
     read(open(path, &name)?.as_fd(), &name, limit, watch)
 }
@@ -96,7 +94,7 @@ pub fn read_some(source: BorrowedFd<'_>, bytes: &mut Vec<u8>, name: &str, watch:
 }
 
 /// Reads to the end, but no further than it takes to know that the text is over `limit` bytes.
-fn read(source: BorrowedFd<'_>, name: &str, limit: usize, watch: &Watch) -> Result<String> {
+pub fn read(source: BorrowedFd<'_>, name: &str, limit: usize, watch: &Watch) -> Result<String> {
     let too_large = || Kind::InputTooLarge.because(format!("{name} is over {limit} bytes"));
     let mut bytes = Vec::new();
     while read_some(source, &mut bytes, name, watch)? > 0 {

@@ -2,12 +2,16 @@
 
 mod console;
 mod events;
+mod fields;
+mod sink;
 mod stdout;
 mod table;
 mod terminal;
 
 pub use console::Console;
-pub use events::{EventLog, Fields, OwnEvent, Sink};
+pub use events::{EventLog, OwnEvent};
+pub use fields::Fields;
+pub use sink::Sink;
 pub use stdout::Stdout;
 pub use table::{Cell, Paint, Table, Tone};
 

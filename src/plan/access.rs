@@ -4,14 +4,13 @@ use std::path::{Path, PathBuf};
 
 use mosaic_contract::{Kind, Tools};
 use mosaic_os::Landlock;
+use serde::Serialize;
 
 use super::environment::Places;
 use super::{Backend, worktree};
 use crate::catalog::{Adapter, Network};
-use crate::config::Config;
-use crate::report::Confinement;
+use crate::config::{Config, session_folder};
 use crate::settings::{Sandbox, Settings};
-use crate::store::sessions;
 use crate::{Result, input, invalid};
 
 const DNS_PORT: u16 = 53;
@@ -24,7 +23,7 @@ pub struct Access {
     /// The setting, as real paths. Empty unless the tools can write.
     pub writable: Vec<PathBuf>,
     /// What else it may write, apart from its scratch and data folders.
-    pub also_writable: Vec<PathBuf>,
+    also_writable: Vec<PathBuf>,
     pub state_dir: Option<PathBuf>,
     pub data_dir: Option<PathBuf>,
     pub session_dir: Option<PathBuf>,
@@ -33,6 +32,18 @@ pub struct Access {
     /// Absent when the sandbox is off.
     pub landlock: Option<Landlock>,
     pub confinement: Confinement,
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(rename_all = "lowercase")]
+pub enum Confinement {
+    /// The kernel held the adapter to all of its limits.
+    Enforced,
+    /// The kernel could not enforce them all.
+    Unavailable,
+    /// The settings turned the sandbox off.
+    Off,
 }
 
 impl Access {
@@ -49,7 +60,7 @@ impl Access {
         let state_dir = config.folders.state.as_deref().map(real);
         also_writable.extend(state_dir.clone().filter(|_| adapter.is_plain));
         let session_dir =
-            settings.session.as_deref().map(|name| sessions::folder(state_dir.as_deref(), name)).transpose()?;
+            settings.session.as_deref().map(|name| session_folder(state_dir.as_deref(), name)).transpose()?;
         also_writable.extend(session_dir.clone());
         let shell_devices = SHELL_DEVICES.iter().filter(|_| settings.tools == Tools::Shell);
         also_writable.extend(DEVICES.iter().chain(shell_devices).map(PathBuf::from));

@@ -8,7 +8,7 @@ use mosaic_contract::vars;
 use secrecy::SecretString;
 
 use crate::catalog::{Manifest, Network};
-use crate::settings::{Resolved, Source};
+use crate::resolve::{Resolved, Source};
 use crate::{Result, input, invalid};
 
 pub struct Backend {
@@ -29,7 +29,12 @@ pub struct Key {
 impl Backend {
     /// Also fills `base_url` in from the manifest, and writes it in its checked form.
     pub(super) fn choose(manifest: &Manifest, resolved: &mut Resolved) -> Result<Self> {
-        let provider = resolved.settings.provider.as_ref().and_then(|name| manifest.providers.get(name));
+        let provider = resolved.settings.provider.as_mut().and_then(|name| {
+            let alike = || manifest.providers.iter().find(|(known, _)| known.eq_ignore_ascii_case(name));
+            let (known, provider) = manifest.providers.get_key_value(name).or_else(alike)?;
+            name.clone_from(known);
+            Some(provider)
+        });
         let provider_endpoint =
             provider.and_then(|provider| provider.base_url.as_deref()).map(Endpoint::parse).transpose()?;
         let endpoint = match &resolved.settings.base_url {
@@ -86,11 +91,7 @@ fn declared_endpoint(manifest: &Manifest) -> Result<Option<(Endpoint, Source)>> 
         && let Some(value) = input::variable(name)?
         && let Some(url) = complete(&value, default.as_ref())
     {
-        let endpoint = Endpoint::parse(&url).map_err(|mut failure| {
-            failure.message = failure.message.replacen("base_url", name, 1);
-            failure
-        })?;
-        return Ok(Some((endpoint, Source::Variable(name.clone()))));
+        return Ok(Some((endpoint::parse_as(name, &url)?, Source::Variable(name.clone()))));
     }
     Ok(default.map(|endpoint| (endpoint, Source::Manifest)))
 }

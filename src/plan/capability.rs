@@ -3,7 +3,8 @@
 use mosaic_contract::Kind;
 
 use crate::catalog::{Adapter, Feature};
-use crate::settings::{Resolved, SETTINGS, Source};
+use crate::resolve::{Resolved, Source};
+use crate::settings::SETTINGS;
 use crate::{Result, invalid, json};
 
 pub fn check(adapter: &Adapter, resolved: &Resolved) -> Result<()> {

@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::Plan;
 use crate::catalog::{Adapter, Feature};
 use crate::config::Config;
-use crate::settings::{Resolved, Source};
+use crate::resolve::{Resolved, Source};
 use crate::{Result, json};
 
 /// How long a list of models or of findings may take, unless a flag says. A run's timeout is far too long.
@@ -47,7 +47,7 @@ impl Plan {
             resolved.settings.timeout = resolved.settings.timeout.at_most(QUESTION_TIME);
         }
         adapter.manifest.requires.retain(|key| key == "base_url" && command != Command::Login);
-        let mut plan = Self::reach(config, adapter, resolved, "".into(), None)?;
+        let mut plan = Self::assemble(config, adapter, resolved, "".into(), None)?;
         plan.command = command;
         if command == Command::Login {
             // It talks to a sign-in service, and may listen for the browser's answer.

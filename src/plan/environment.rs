@@ -8,7 +8,8 @@ use mosaic_contract::{CONTRACT_VERSION, Tools, Usage, limits, vars};
 use secrecy::ExposeSecret;
 
 use super::Plan;
-use crate::settings::{Resolved, SETTINGS};
+use crate::resolve::Resolved;
+use crate::settings::{SETTINGS, Span};
 use crate::{Result, input, invalid, json};
 
 /// What the kernel allows one variable, less its name.
@@ -76,6 +77,7 @@ pub fn build(job: &Job<'_>, places: &Places) -> BTreeMap<OsString, OsString> {
     let writable: Vec<_> = plan.access.writable.iter().map(|path| path.as_os_str()).collect();
     set(vars::WRITABLE, Some(writable.join("\n".as_ref())).filter(|paths| !paths.is_empty()));
 
+    let seconds = |span: Span| span.limit().map(|limit| limit.as_secs_f64().to_string());
     for (name, text) in [
         (vars::REQUEST, (request.len() <= LONGEST_REQUEST).then(|| request.to_owned())),
         (vars::ADAPTER, Some(plan.adapter.name.clone())),
@@ -86,7 +88,8 @@ pub fn build(job: &Job<'_>, places: &Places) -> BTreeMap<OsString, OsString> {
         (vars::RUN_ID, Some(run_id.to_owned())),
         (vars::EVENTS_FD, Some(vars::EVENTS_DESCRIPTOR.to_string())),
         (vars::API_KEY, plan.backend.key.as_ref().map(|key| key.value.expose_secret().to_owned())),
-        (vars::TIMEOUT, settings.timeout.limit().map(|limit| limit.as_secs_f64().to_string())),
+        (vars::TIMEOUT, seconds(settings.timeout)),
+        (vars::ATTEMPT_TIMEOUT, seconds(settings.attempt_timeout)),
         (vars::RETRIES, Some(if plan.retries_in_place() { settings.retries.0 } else { 0 }.to_string())),
         (vars::MAX_TOTAL_TOKENS, plan.tokens_left(job.usage).map(|left| left.to_string())),
         (

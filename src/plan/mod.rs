@@ -12,7 +12,7 @@ mod worktree;
 
 use std::sync::Arc;
 
-pub use access::Access;
+pub use access::{Access, Confinement};
 pub use backend::Backend;
 pub use command::Command;
 use mosaic_contract::redact::Redactor;
@@ -23,7 +23,8 @@ use secrecy::ExposeSecret;
 use crate::Result;
 use crate::catalog::{Adapter, Feature};
 use crate::config::Config;
-use crate::settings::{Resolved, Settings};
+use crate::resolve::Resolved;
+use crate::settings::Settings;
 use crate::structured::Schema;
 use crate::watch::Watch;
 
@@ -46,15 +47,15 @@ impl Plan {
         watch: &Watch,
     ) -> Result<Self> {
         let system_prompt = prompt::assemble(&config.folders, &resolved.settings, schema.as_deref(), watch)?;
-        Self::check(config, adapter, resolved, system_prompt.into(), schema)
+        Self::checked(config, adapter, resolved, system_prompt.into(), schema)
     }
 
     /// Another way to ask the same thing. Its files are not read again, as a pipe can be read only once.
     fn with_backend(&self, config: &Config, adapter: Adapter, resolved: Resolved) -> Result<Self> {
-        Self::check(config, adapter, resolved, Arc::clone(&self.system_prompt), self.schema.clone())
+        Self::checked(config, adapter, resolved, Arc::clone(&self.system_prompt), self.schema.clone())
     }
 
-    fn check(
+    fn checked(
         config: &Config,
         adapter: Adapter,
         resolved: Resolved,
@@ -62,11 +63,11 @@ impl Plan {
         schema: Option<Arc<Schema>>,
     ) -> Result<Self> {
         capability::check(&adapter, &resolved)?;
-        Self::reach(config, adapter, resolved, system_prompt, schema)
+        Self::assemble(config, adapter, resolved, system_prompt, schema)
     }
 
     /// Decides where the adapter may connect, and what it may write.
-    fn reach(
+    fn assemble(
         config: &Config,
         adapter: Adapter,
         mut resolved: Resolved,

@@ -74,6 +74,7 @@ impl Incoming {
             }
             Err(problem) => {
                 self.dropped += 1;
+                run.dropped_event.get_or_insert(problem);
                 if self.dropped <= MOST_WARNINGS {
                     run.warn(&format!("dropped an event from the adapter: {problem}"));
                 }
@@ -113,7 +114,7 @@ fn parse(line: &[u8]) -> Result<(String, Fields<'_>), &'static str> {
     if OwnEvent::TYPES.contains(&kind.as_str()) { Err("its type is the dispatcher's own") } else { Ok((kind, fields)) }
 }
 
-/// However badly the event is written, the adapter has failed.
+/// Whatever the event's fields hold, the adapter has failed.
 fn failure(fields: &Fields<'_>) -> Failure {
     let kind = fields.get("kind").unwrap_or(Kind::AdapterFailed);
     let mut failure =

@@ -22,6 +22,7 @@ use rustix::io::Errno;
 use self::diagnostics::Diagnostics;
 use self::incoming::Incoming;
 use self::keeper::Started;
+pub use self::scratch::scratch_parents;
 use self::timers::Timers;
 use crate::plan::Plan;
 use crate::plan::environment::Job;
@@ -42,8 +43,9 @@ pub fn run(
     relay: Option<&mut Relay<'_>>,
 ) -> Result<()> {
     run.watch.check("starting the adapter")?;
-    let data_dir =
-        data_dir(plan).inspect_err(|problem| run.warn(&format!("{problem}; nothing of this run will last"))).ok();
+    let data_dir = data_dir(plan)
+        .inspect_err(|problem| run.warn_of_state_dir(&format!("{problem}; nothing of this run will last")))
+        .ok();
     let job = Job { plan, request, run_id: &run.report.record.run_id, data_dir, usage: run.report.record.totals.usage };
     let (mut keeper, pipes) = keeper::start(&job, run.conversation.as_ref().map(AsFd::as_fd))
         .map_err(|error| Kind::IoFailed.because(format!("cannot start a process: {error}")))?;

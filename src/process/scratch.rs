@@ -12,6 +12,12 @@ use crate::{Result, input};
 
 const PRIVATE: u32 = 0o700;
 
+/// The system's temporary folder, and then `state_dir`.
+pub fn scratch_parents(state_dir: Option<&Path>) -> Vec<PathBuf> {
+    let system = input::absolute(&input::path_variable("TMPDIR").unwrap_or_else(|| "/tmp".into()));
+    [system].into_iter().chain(state_dir.map(Path::to_owned)).collect()
+}
+
 /// A private folder that is removed when dropped.
 pub struct Scratch {
     root: PathBuf,
@@ -23,8 +29,7 @@ impl Scratch {
     /// should the keeper be killed.
     pub fn candidates(job: &Job<'_>) -> Vec<PathBuf> {
         let access = &job.plan.access;
-        let system = input::absolute(&input::path_variable("TMPDIR").unwrap_or_else(|| "/tmp".into()));
-        let mut parents: Vec<_> = [Some(system), access.state_dir.clone()].into_iter().flatten().collect();
+        let mut parents = scratch_parents(access.state_dir.as_deref());
         // Inside a writable folder, the request and the prompt would be writable too.
         let is_exposed = |parent: &PathBuf| {
             access.writable.iter().any(|path| parent.canonicalize().is_ok_and(|real| real.starts_with(path)))

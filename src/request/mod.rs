@@ -1,16 +1,17 @@
 //! Finds and reads the request.
 
+mod attachment;
+
 use std::ffi::OsString;
 use std::io::{self, IsTerminal};
 use std::os::fd::AsFd;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use mosaic_contract::redact::MARKER;
+use mosaic_contract::redact::{MARKER, Redactor};
 use mosaic_contract::{Failure, Kind, vars};
 
-use super::{attachment, is_stdin, read_file_or_stdin};
-use crate::run::Run;
+use crate::input::{self, is_stdin, read_file_or_stdin};
 use crate::settings::Settings;
 use crate::task::Task;
 use crate::watch::Watch;
@@ -26,17 +27,22 @@ pub struct Sources {
     pub task: Option<Arc<Task>>,
 }
 
+pub struct Request {
+    pub text: String,
+    pub warnings: Vec<String>,
+}
+
 impl Sources {
     /// Whether the request is somewhere other than stdin, where it is looked for last.
     pub fn names_a_request(&self) -> bool {
         self.task.is_some()
             || self.text.is_some()
             || self.request_file.is_some()
-            || super::path_variable(vars::REQUEST).is_some()
+            || input::path_variable(vars::REQUEST).is_some()
     }
 
     /// The request with its attachments, whole and within `max_request_bytes`.
-    pub fn read(&self, settings: &Settings, run: &mut Run) -> Result<String> {
+    pub fn read(&self, settings: &Settings, redactor: &Redactor, watch: &Watch) -> Result<Request> {
         let readers = self.files.iter().chain(&self.request_file).filter(|path| is_stdin(path)).count();
         if readers + usize::from(!self.names_a_request()) > 1 {
             return Err(invalid("stdin can be read only once")
@@ -46,11 +52,11 @@ impl Sources {
             Kind::InputTooLarge => failure.with_hint("send less, or raise --max-request-bytes"),
             _ => failure,
         };
-        self.assemble(settings, run).map_err(with_limit_hint)
+        self.assemble(settings, redactor, watch).map_err(with_limit_hint)
     }
 
-    fn assemble(&self, settings: &Settings, run: &mut Run) -> Result<String> {
-        let (limit, watch) = (settings.max_request_bytes.0, &{ run.watch });
+    fn assemble(&self, settings: &Settings, redactor: &Redactor, watch: &Watch) -> Result<Request> {
+        let (limit, mut warnings) = (settings.max_request_bytes.0, Vec::new());
         let mut files =
             self.task.as_ref().map(|task| task.attachments(&settings.workspace)).transpose()?.unwrap_or_default();
         let name = |path: &PathBuf| if is_stdin(path) { "stdin".to_owned() } else { path.display().to_string() };
@@ -72,18 +78,18 @@ impl Sources {
         }
         for (name, path) in files {
             let text = read_file_or_stdin(&path, "the file", limit, watch)?;
-            let clean = run.redactor.redact(&text);
+            let clean = redactor.redact(&text);
             if clean != text {
-                run.warn(&format!("the model sees {name} with its secrets replaced by {MARKER}"));
+                warnings.push(format!("the model sees {name} with its secrets replaced by {MARKER}"));
             } else if text.trim().is_empty() {
-                run.warn(&format!("{name} is attached, but is empty"));
+                warnings.push(format!("{name} is attached, but is empty"));
             }
-            attachment::append(&mut request, &run.redactor.redact(&name), &clean, self.line_numbers);
+            attachment::append(&mut request, &redactor.redact(&name), &clean, self.line_numbers);
             if request.len() > limit {
                 return Err(too_large(&format!("with the file {name}, the request")));
             }
         }
-        Ok(request)
+        Ok(Request { text: request, warnings })
     }
 
     fn text(&self, limit: usize, watch: &Watch) -> Result<String> {
@@ -95,10 +101,10 @@ impl Sources {
             (Some(text), ..) => text.clone().into_string().map_err(|_| invalid("the request is not UTF-8")),
             (_, Some(path), _) => read_file_or_stdin(path, "the request file", limit, watch),
             (.., Some(task)) => Ok(task.request.clone()),
-            (None, None, None) => match super::variable(vars::REQUEST)? {
+            (None, None, None) => match input::variable(vars::REQUEST)? {
                 Some(text) => Ok(text),
                 None if io::stdin().is_terminal() => Err(invalid("there is no request").with_hint(HOW_TO_ASK)),
-                None => super::read(io::stdin().as_fd(), "the request on stdin", limit, watch),
+                None => input::read(io::stdin().as_fd(), "the request on stdin", limit, watch),
             },
         }
     }

@@ -1,6 +1,7 @@
 //! The settings of a fallback: its own backend, in the same run.
 
-use super::{Resolved, SETTINGS, Sandbox, Source};
+use super::{Resolved, Source};
+use crate::settings::{SETTINGS, Sandbox};
 
 /// `own` comes from the fallback's profile, its adapter's table and its manifest alone.
 pub(super) fn combine(run: &Resolved, own: Resolved) -> Resolved {

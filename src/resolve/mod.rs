@@ -1,4 +1,8 @@
-//! Which layer wins, and the rules that keep that safe.
+//! From the layers of settings to the settings of a run.
+
+mod fallback;
+mod merger;
+mod task;
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -8,11 +12,12 @@ use std::time::Duration;
 
 use serde_json::value::RawValue;
 
-use super::{Declared, Layer, SETTINGS, Sandbox, Settings};
-use crate::catalog::{self, Manifest};
+use self::merger::Merger;
+use crate::catalog::Manifest;
 use crate::config::Config;
+use crate::settings::{Declared, Layer, SETTINGS, Settings};
 use crate::task::Task;
-use crate::{Result, input, invalid};
+use crate::{Result, bundled, input, invalid};
 
 /// What the command line says.
 #[derive(Clone, Default)]
@@ -113,7 +118,7 @@ impl<'a> Layers<'a> {
     }
 
     pub fn resolve_as_fallback(&self, manifest: &Manifest, run: &Resolved) -> Resolved {
-        super::fallback::combine(run, self.resolve(manifest))
+        fallback::combine(run, self.resolve(manifest))
     }
 
     pub fn names_an_adapter(&self) -> bool {
@@ -149,7 +154,7 @@ impl<'a> Layers<'a> {
     }
 
     fn likely_mistakes(&self, resolved: &Resolved) -> Vec<String> {
-        let is_known = |name: &str| self.config.allows(name) || catalog::bundled_names().any(|bundled| bundled == name);
+        let is_known = |name: &str| self.config.allows(name) || bundled::names().any(|bundled| bundled == name);
         let strays = self.config.adapters.keys().filter(|name| !is_known(name));
         let strays = strays.map(|name| format!("[adapters.{name}] has no effect: no adapter of that name is allowed"));
         let prefix = resolved.settings.model.as_deref().and_then(|model| Some(model.split_once(':')?.0));
@@ -158,67 +163,6 @@ impl<'a> Layers<'a> {
         let unsplit = prefix.map(|name| format!("`{name}:` is taken as part of the model's name; it chooses the adapter only in --model, without --adapter"));
         strays.chain(unsplit).collect()
     }
-}
-
-#[derive(Default)]
-struct Merger {
-    merged: Layer,
-    sources: BTreeMap<&'static str, Source>,
-    warnings: Vec<String>,
-    /// The layer that said where the run goes.
-    destination: Option<Source>,
-}
-
-impl Merger {
-    fn add(&mut self, adapter: &str, source: &Source, mut layer: Layer) {
-        if *source != Source::Default && layer.adapter.as_ref().is_some_and(|named| named != adapter) {
-            layer.slots().filter(|(setting, _)| setting.is_backend).for_each(|(_, slot)| slot.clear());
-        }
-        self.keep_keys_with_their_host(source, &mut layer);
-        self.keep_the_strictest(&layer);
-        let Self { merged, sources, warnings, .. } = self;
-        merged.merge(layer, |key, outcome| {
-            if outcome.contributed {
-                sources.entry(key).or_insert_with(|| source.clone());
-            }
-            if outcome.overruled && *source == Source::Environment {
-                warnings.extend(sources.get(key).and_then(|winner| overruled(key, winner)));
-            }
-        });
-    }
-
-    /// What a lower layer says about its own endpoint does not apply to an upper layer's.
-    fn keep_keys_with_their_host(&mut self, source: &Source, layer: &mut Layer) {
-        match &self.destination {
-            Some(_) if source.is_config_file() => {
-                (layer.base_url, layer.api_key_env, layer.headers) = (None, None, None)
-            }
-            Some(winner) if *source == Source::Environment => {
-                let lost = layer.base_url.take().filter(|url| self.merged.base_url.as_ref() != Some(url));
-                self.warnings.extend(lost.and_then(|_| overruled("base_url", winner)));
-            }
-            None if layer.provider.is_some() || layer.base_url.is_some() => self.destination = Some(source.clone()),
-            _ => {}
-        }
-    }
-
-    /// A lower layer's stricter value holds, by making way for it.
-    fn keep_the_strictest(&mut self, layer: &Layer) {
-        if layer.max_tools.is_some() && layer.max_tools < self.merged.max_tools {
-            self.merged.max_tools = None;
-            self.sources.remove("max_tools");
-        }
-        if layer.sandbox == Some(Sandbox::Required) && self.merged.sandbox != layer.sandbox {
-            self.merged.sandbox = None;
-            self.sources.remove("sandbox");
-        }
-    }
-}
-
-/// People expect a variable to beat a file, so they are told when it does not.
-fn overruled(key: &str, winner: &Source) -> Option<String> {
-    let warning = || format!("MOSAIC_{} loses to {winner} in the config file", key.to_uppercase());
-    winner.is_config_file().then(warning)
 }
 
 /// `--model ollama:qwen3:8b` names the adapter too.
@@ -273,4 +217,10 @@ pub fn timeout_before_config(choice: &Choice) -> Option<Duration> {
     let from_variable = || input::variable("MOSAIC_TIMEOUT").ok()??.parse().ok();
     let default = || SETTINGS.iter().find(|setting| setting.key == "timeout")?.default?.parse().ok();
     choice.flags.timeout.or_else(from_variable).or_else(default)?.limit()
+}
+
+/// The deadline for reading a task, which may yet set another.
+pub fn timeout_before_task(config: &Config, choice: &Choice) -> Option<Duration> {
+    let resolved = Layers::gather(config, choice).map(|layers| layers.resolve(&Manifest::default()));
+    resolved.map_or_else(|_| timeout_before_config(choice), |resolved| resolved.settings.timeout.limit())
 }

@@ -149,19 +149,19 @@ macro_rules! settings {
             }
 
             /// Fills in from `lower`, and tells `note` of each setting that `lower` has.
-            fn merge(&mut self, lower: Self, mut note: impl FnMut(&'static str, declare::Merged)) {
+            pub fn merge(&mut self, lower: Self, mut note: impl FnMut(&'static str, declare::Merged)) {
                 $($(if let Some(value) = lower.$key {
                     note(stringify!($key), declare::merge(&mut self.$key, value));
                 })*)*
             }
 
-            fn settle(self) -> Settings {
+            pub fn settle(self) -> Settings {
                 Settings { $($($key: settings!(@settle self.$key $(, $default)?),)*)* }
             }
         }
 
         impl Settings {
-            fn take_backend(&mut self, other: &Self) {
+            pub fn take_backend(&mut self, other: &Self) {
                 $($(if settings!(@is $($backend)?) {
                     self.$key.clone_from(&other.$key);
                 })*)*

@@ -3,8 +3,6 @@
 
 #[macro_use]
 mod declare;
-mod fallback;
-mod layers;
 mod tables;
 mod values;
 
@@ -13,7 +11,6 @@ use std::path::{Path, PathBuf};
 use mosaic_contract::Tools;
 
 pub use declare::{Declared, Profile, is_key};
-pub use layers::{Choice, Layers, Resolved, Source, timeout_before_config};
 pub use tables::{Headers, Options};
 pub use values::{Bytes, Count, Names, Positive, Sandbox, Span, Temperature};
 

@@ -165,7 +165,7 @@ macro_rules! read_from_scalar {
 read_from_scalar!(Span, Bytes, Count, Positive, Temperature);
 
 /// Reads a number or a string as text.
-pub struct Scalar;
+struct Scalar;
 
 impl Visitor<'_> for Scalar {
     type Value = String;

@@ -12,6 +12,7 @@ use mosaic_contract::Kind;
 use rustix::fs::{Mode, OFlags};
 use serde::{Deserialize, Serialize};
 
+use crate::config::Config;
 use crate::json;
 use crate::report::{Error, Record};
 
@@ -20,9 +21,9 @@ const LOCK_TRIES: u32 = 1000;
 
 #[derive(Clone)]
 pub struct Records {
-    pub state_dir: PathBuf,
+    state_dir: PathBuf,
     /// How long a record is kept. Nothing means that none is.
-    pub keep: Option<Duration>,
+    keep: Option<Duration>,
 }
 
 /// A record as it is stored, with what it takes to choose one.
@@ -45,6 +46,10 @@ pub struct Line<'a> {
 }
 
 impl Records {
+    pub fn of(config: &Config) -> Option<Self> {
+        config.folders.state.clone().map(|state_dir| Self { state_dir, keep: config.keep_runs })
+    }
+
     pub fn append(&self, record: &Record, error: Option<&Error>) -> io::Result<()> {
         self.prune();
         if self.keep.is_none() {

@@ -13,6 +13,7 @@ use mosaic_contract::vars::PENDING_SUFFIX;
 use mosaic_contract::{Failure, Kind};
 use serde::{Deserialize, Serialize};
 
+use crate::config::session_folder;
 use crate::{Result, invalid, json};
 
 const VERSION: u32 = 1;
@@ -30,25 +31,11 @@ pub struct Index {
     files: Vec<String>,
 }
 
-/// Where the conversation `name` is kept.
-pub fn folder(state_dir: Option<&Path>, name: &str) -> Result<PathBuf> {
-    let is_inner = |c: char| c.is_ascii_alphanumeric() || "_-.".contains(c);
-    let has_good_ends = name.starts_with(|c: char| c.is_ascii_alphanumeric()) && !name.ends_with('.');
-    if name.len() > 64 || !has_good_ends || !name.chars().all(is_inner) {
-        return Err(invalid(format!("`{name}` is not a session's name")).with_hint(
-            "a name is up to 64 letters, digits, `_`, `-` and inner dots, and starts with a letter or digit",
-        ));
-    }
-    let homeless =
-        || Kind::IoFailed.because("there is no state_dir to keep a conversation in").with_hint("set MOSAIC_STATE_DIR");
-    Ok(state_dir.ok_or_else(homeless)?.join("sessions").join(name))
-}
-
 /// Each conversation's name, with its index or what is wrong with that.
 pub fn list(state_dir: &Path) -> Vec<(String, Result<Index>)> {
     let names = names_in(&state_dir.join("sessions")).unwrap_or_default().into_iter();
     let with_index = |name: String| {
-        let index = read_index(&folder(Some(state_dir), &name).ok()?).transpose()?;
+        let index = read_index(&session_folder(Some(state_dir), &name).ok()?).transpose()?;
         Some((name, index))
     };
     names.filter_map(with_index).collect()

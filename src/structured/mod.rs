@@ -173,6 +173,15 @@ mod tests {
     }
 
     #[test]
+    fn a_member_of_an_object_is_no_answer_however_that_is_written() {
+        for response in [r#"{"error": "no", "found": []}"#, "{'error': 'no', 'found': []}", "{error: None, found: [] }"]
+        {
+            assert!(answer(r#"{"type":"array"}"#, response).is_err(), "{response}");
+        }
+        assert_eq!(answer(r#"{"type":"array"}"#, "For {this} there are: []"), Ok("[]"));
+    }
+
+    #[test]
     fn a_fault_is_located_but_not_quoted() {
         let failure = Schema::compile(NUMBER, "it").unwrap().find_answer("{\"n\": \"PRIVATE\"}").unwrap_err();
         assert_eq!(failure.message, "the answer does not match the schema: at /n, value is not of type \"integer\"");

@@ -56,7 +56,10 @@ fn fence(line: &str) -> Option<&str> {
 fn span(text: &str, open: char, close: char) -> Vec<&str> {
     let is_inside_a_value = |first: usize| {
         let outer = text[..first].find(['{', '[']).map(|outer| &text[outer..=first]);
+        // The second test is for an object that is not quite JSON, as with Python's quotes.
+        let before = &text[..first];
         outer.is_some_and(|start| serde_json::from_str::<IgnoredAny>(start).is_err_and(|error| error.is_eof()))
+            || (before.matches('{').count() > before.matches('}').count() && before.trim_end().ends_with(':'))
     };
     let ends = text.find(open).filter(|&first| !is_inside_a_value(first)).zip(text.rfind(close));
     ends.and_then(|(first, last)| text.get(first..=last)).into_iter().collect()

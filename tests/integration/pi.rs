@@ -129,3 +129,21 @@ fn settings_that_cannot_work_are_refused() {
     let nowhere = lab.run(&["--adapter", "pi", "--model", "m", "hi"]).env("PATH", lab.path("bin"));
     assert_contains(nowhere.fails(Kind::InvalidConfig), "--provider");
 }
+
+#[test]
+fn the_path_that_a_server_quotes_is_left_out() {
+    let message =
+        r#"{"role":"assistant","content":[],"stopReason":"error","errorMessage":"404 Cannot POST /HIDDEN/v1/chat"}"#;
+    let lab =
+        stand_in(&format!(r#"echo '{{"type":"message_end","message":{message}}}'; echo '{{"type":"agent_settled"}}'"#));
+    let stderr = run(&lab, &["hi", "--base-url", "http://127.0.0.1:9/HIDDEN/v1"]).fails(Kind::EndpointRefused);
+    assert_contains(stderr, "Cannot POST /…/chat");
+    assert_lacks(lab.stored(), "HIDDEN");
+}
+
+#[test]
+fn a_provider_in_capitals_has_its_own_url_and_ports() {
+    let plan = |provider| Lab::new().run(&["--adapter", "pi", "--model", "m", "--provider", provider]).dry_run();
+    assert_eq!(plan("Anthropic")["settings"], plan("anthropic")["settings"]);
+    assert_eq!(plan("Anthropic")["ports"][0], 443);
+}

@@ -104,7 +104,12 @@ impl<'a> Frame<'a> {
     }
 
     /// A whole message needs no `finish_reason`.
-    pub fn into_whole(self, json: &'a str) -> Option<Delta<'a>> {
+    pub fn into_whole(mut self, json: &'a str) -> Option<Delta<'a>> {
+        for choice in self.choices.iter_mut().flatten() {
+            // Some servers add a delta, which is empty or only the end.
+            let is_whole = |message: &Said<'_>| message.content.is_some() || message.tool_calls.is_some();
+            choice.delta.take_if(|_| choice.message.as_ref().is_some_and(is_whole));
+        }
         let choice = self.choices.iter().flatten().next();
         let has_message = choice.is_some_and(|choice| choice.message.is_some());
         if !self.is_error()

@@ -163,3 +163,9 @@ fn text_without_escapes_is_borrowed() {
     let delta = wire().decode(r#"{"choices":[{"delta":{"content":"a","reasoning":"b"}}]}"#).unwrap();
     assert!(matches!((delta.text, delta.reasoning), (Cow::Borrowed("a"), Cow::Borrowed("b"))));
 }
+
+#[test]
+fn a_whole_message_outranks_a_delta_beside_it() {
+    let choice = json!({"message": {"content": "hi"}, "delta": {"content": ""}, "finish_reason": "stop"});
+    assert_eq!(read(&json!({"choices": [choice]}).to_string()).as_deref(), Ok("hi"));
+}

@@ -51,7 +51,7 @@ impl Session {
 
     /// Stages the conversation, without its secrets. It replaces the stored one only if the whole run succeeds.
     pub fn save(&self, version: u32, conversation: &impl Serialize) -> Result<(), Failure> {
-        self.stage(version, conversation, |json| settings::redactor().redact_json(&json))
+        self.stage(version, conversation, |json| settings::redactor().without_short_secrets().redact_json(&json))
     }
 
     /// For a conversation that has had its secrets taken out with care for its format.

@@ -2,10 +2,10 @@
 
 use std::borrow::Cow;
 
+use mosaic_contract::json::Nesting;
 use serde_json::value::RawValue;
 use serde_json::{Map, Value};
 
-use crate::frames::Nesting;
 use crate::{Delta, Text, ToolCall, text};
 
 const LONGEST_CALL_BYTES: usize = 1 << 20;

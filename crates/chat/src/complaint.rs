@@ -1,10 +1,13 @@
 //! What an endpoint says when it will not answer.
 
 use mosaic_adapter::{Endpoint, Failure, Kind};
+use mosaic_contract::refusal;
 use serde_json::Value;
 
 /// Real errors are far shorter. Past this, no more of one is read.
 pub(crate) const LONGEST_BYTES: usize = 64 << 10;
+
+const ANSWERED: &str = " answered ";
 
 /// An error's `code` or `type`. These outrank its status.
 const KNOWN_CODES: [(&str, Kind); 9] = [
@@ -17,38 +20,6 @@ const KNOWN_CODES: [(&str, Kind); 9] = [
     ("content_policy_violation", Kind::ContentRefused),
     ("rate_limit_exceeded", Kind::RateLimited),
     ("invalid_api_key", Kind::AuthFailed),
-];
-
-/// For servers that have no code for it: words that say more than a 400, 422 or 500 does.
-const KNOWN_WORDS: [(Kind, &[&str]); 4] = [
-    (
-        Kind::InputTooLarge,
-        &[
-            "exceeds the context",
-            "exceeds the available context size",
-            "than the context length",
-            "than the model's context length",
-            "maximum context length",
-            "maximum number of tokens allowed",
-            "reduce the length of the messages",
-            "prompt is too long",
-        ],
-    ),
-    (
-        Kind::UnsupportedCapability,
-        &[
-            "does not support thinking",
-            "does not support tools",
-            "does not support chat",
-            "does not support function calling",
-            "tools is not supported",
-            "`tool calling` is not supported",
-            "--enable-auto-tool-choice",
-            "requires --jinja",
-        ],
-    ),
-    (Kind::ModelNotFound, &["model not exist", "is not a valid model id"]),
-    (Kind::EndpointRefused, &["invalid format", "invalid json schema", "\" must be of ", "json.exception."]),
 ];
 
 /// An error status with its body, or an error inside a 200.
@@ -94,7 +65,7 @@ impl Complaint {
         let kind = self.kind();
         let what = self.status.map_or_else(|| "with an error".to_owned(), |status| status.to_string());
         let colon = if self.words.is_empty() { "" } else { ": " };
-        let mut failure = kind.because(format!("{endpoint} answered {what}{colon}{}", self.words));
+        let mut failure = kind.because(format!("{endpoint}{ANSWERED}{what}{colon}{}", self.words));
         failure.status = self.status;
         match kind {
             Kind::AuthFailed => failure.with_hint("check the key: MOSAIC_API_KEY, or the variable in --api-key-env"),
@@ -104,22 +75,16 @@ impl Complaint {
     }
 
     fn kind(&self) -> Kind {
-        let words = self.words.to_lowercase();
-        let says_any = |phrases: &[&str]| phrases.iter().any(|phrase| words.contains(phrase));
-        let by_words = match self.status {
-            Some(404) if says_any(&["that support tool use"]) => Some(Kind::UnsupportedCapability),
-            Some(404) if says_any(&["model"]) && says_any(&["not found", "does not exist"]) => {
-                Some(Kind::ModelNotFound)
-            }
-            Some(400 | 422 | 500) | None => {
-                KNOWN_WORDS.iter().find(|(_, phrases)| says_any(phrases)).map(|&(kind, _)| kind)
-            }
-            Some(_) => None,
-        };
+        let by_words = refusal::kind_by_words(&self.words.to_lowercase(), self.status);
         // Groq calls it a rate limit when one request is larger than a minute's allowance.
         let by_code = self.kind_by_code.filter(|_| self.status != Some(413));
         by_code.or(by_words).or(self.status.map(Kind::from_status)).unwrap_or(Kind::EndpointFailed)
     }
+}
+
+/// In lower case, what the endpoint said of `failure`, without its name, which could hold any word.
+pub fn words_of(failure: &Failure) -> String {
+    failure.message.split_once(ANSWERED).map_or(&*failure.message, |(_, words)| words).to_lowercase()
 }
 
 fn error_status(code: &Value) -> Option<u16> {

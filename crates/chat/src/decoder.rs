@@ -1,6 +1,7 @@
 //! From the bytes of a 200 to a whole answer, or to the reason why they are not one.
 
 use mosaic_adapter::{Endpoint, Failure, Kind, Usage};
+use mosaic_contract::json;
 use serde::de::IgnoredAny;
 
 use crate::budget::Budget;
@@ -80,7 +81,7 @@ impl<'a, W: Wire> Decoder<'a, W> {
     }
 
     /// Whether the server has said why the model stopped. Usage may still follow.
-    pub fn has_verdict(&self) -> bool {
+    pub(crate) fn has_verdict(&self) -> bool {
         self.reading.verdict.is_some()
     }
 
@@ -214,7 +215,7 @@ impl<W: Wire> Reading<'_, W> {
         if frame.is_empty() {
             return Ok(Delta::default());
         }
-        if frames::nests_deeper_than(DEEPEST_NESTING, frame) {
+        if json::nests_deeper_than(DEEPEST_NESTING, frame) {
             return Err(self.foreign(Kind::ResponseNotJson, &format!("more than {DEEPEST_NESTING} levels of nesting")));
         }
         let Ok(text) = str::from_utf8(frame) else {

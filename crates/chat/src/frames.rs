@@ -1,6 +1,7 @@
 //! Cutting a body into frames: one a line, or the whole body when it is one JSON document.
 
-use memchr::{memchr, memchr2, memchr2_iter};
+use memchr::{memchr, memchr2};
+use mosaic_contract::json::nests_deeper_than;
 use serde::de::IgnoredAny;
 
 use crate::Framing;
@@ -101,42 +102,6 @@ pub(crate) fn is_cut_short(frame: &[u8]) -> bool {
         && serde_json::from_slice::<IgnoredAny>(frame).is_err_and(|error| error.is_eof())
 }
 
-/// Whether JSON has more than `limit` levels. The parser has no limit in the fields that it skips.
-pub(crate) fn nests_deeper_than(limit: usize, json: &[u8]) -> bool {
-    if memchr2_iter(b'{', b'[', json).nth(limit).is_none() {
-        return false;
-    }
-    let mut nesting = Nesting::default();
-    json.iter().any(|&byte| nesting.take(byte) > limit)
-}
-
-/// Follows the brackets of JSON that arrives a byte at a time.
-#[derive(Default)]
-pub(crate) struct Nesting {
-    depth: usize,
-    in_string: bool,
-    is_escaped: bool,
-}
-
-impl Nesting {
-    /// Returns the depth after `byte`.
-    pub(crate) fn take(&mut self, byte: u8) -> usize {
-        match byte {
-            _ if self.is_escaped => self.is_escaped = false,
-            b'\\' => self.is_escaped = true,
-            b'"' => self.in_string = !self.in_string,
-            b'{' | b'[' if !self.in_string => self.depth += 1,
-            b'}' | b']' if !self.in_string => self.depth = self.depth.saturating_sub(1),
-            _ => {}
-        }
-        self.depth
-    }
-
-    pub(crate) fn is_closed(&self) -> bool {
-        self.depth == 0 && !self.in_string
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -149,12 +114,5 @@ mod tests {
         assert!(matches!(frames.next(&mut input), Ok(None)));
         assert!(matches!(frames.next(&mut &b"cd"[..]), Ok(None)));
         assert!(frames.next(&mut &b"e"[..]).is_err());
-    }
-
-    #[test]
-    fn only_brackets_outside_strings_nest() {
-        assert!(nests_deeper_than(2, br#"{"a":[[]]}"#));
-        assert!(nests_deeper_than(2, br#"{"\\":[[]]}"#));
-        assert!(!nests_deeper_than(2, br#"{"a":[],"b":[],"c":"\"[[["}"#));
     }
 }

@@ -64,7 +64,7 @@ impl Schema {
 
     /// Whether `refusal` is of this schema, and not of schemas as such or of something else.
     pub(crate) fn is_cause_of(&self, refusal: &Failure) -> bool {
-        let words = refusal.message.to_lowercase().replace("json_schema", "");
+        let words = crate::complaint::words_of(refusal).replace("json_schema", "");
         let phrases = ["schema", "grammar", "generate parser", "generate json", "validate json"];
         refusal.kind == Kind::EndpointRefused
             && (phrases.iter().any(|phrase| words.contains(phrase))

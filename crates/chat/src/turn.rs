@@ -176,9 +176,10 @@ impl<'a, W: Wire> Turn<'a, W> {
             return None;
         }
         let wait = backoff::wait(failure, earlier, mosaic_os::random());
-        let timeout = std::env::var(vars::TIMEOUT).ok().and_then(|seconds| seconds.parse::<f64>().ok());
+        let seconds = |name| std::env::var(name).ok()?.parse::<f64>().ok();
+        let mut limits = [vars::TIMEOUT, vars::ATTEMPT_TIMEOUT].into_iter().filter_map(seconds);
         let ends_at = self.started.elapsed().saturating_add(wait).as_secs_f64();
-        timeout.is_none_or(|timeout| timeout == 0.0 || ends_at < timeout).then_some(wait)
+        limits.all(|limit| limit == 0.0 || ends_at < limit).then_some(wait)
     }
 
     fn pause(&mut self, kind: Kind, mut wait: Duration) -> Result<(), Failure> {

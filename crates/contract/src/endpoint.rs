@@ -14,25 +14,7 @@ pub struct Endpoint(Url);
 impl Endpoint {
     /// Accepts an http or https URL without user info, query or fragment.
     pub fn parse(text: &str) -> Result<Self, Failure> {
-        let mut url = http_url("base_url", text, "http://127.0.0.1:8080/v1")?;
-        if !url.username().is_empty() || url.password().is_some() {
-            return Err(Kind::InvalidConfig
-                .because("base_url must not hold a user name or password")
-                .with_hint("put the key in MOSAIC_API_KEY, or send it with --header"));
-        }
-        if url.query().is_some() || url.fragment().is_some() {
-            return Err(Kind::InvalidConfig.because("base_url must not hold a query or a fragment"));
-        }
-        // Servers are told to listen on these, and the same value is then given to clients.
-        let loopback = match url.host() {
-            Some(Host::Ipv4(Ipv4Addr::UNSPECIFIED)) => Some(Ipv4Addr::LOCALHOST.into()),
-            Some(Host::Ipv6(Ipv6Addr::UNSPECIFIED)) => Some(Ipv6Addr::LOCALHOST.into()),
-            _ => None,
-        };
-        if let Some(address) = loopback {
-            url.set_ip_host(address).expect("an http URL takes any host");
-        }
-        Ok(Self(url))
+        parse_as("base_url", text)
     }
 
     /// The whole URL, without a closing slash.
@@ -64,6 +46,29 @@ impl Endpoint {
             None => false,
         }
     }
+}
+
+/// [`Endpoint::parse`], for a URL that `setting` gave.
+pub fn parse_as(setting: &str, text: &str) -> Result<Endpoint, Failure> {
+    let mut url = http_url(setting, text, "http://127.0.0.1:8080/v1")?;
+    if !url.username().is_empty() || url.password().is_some() {
+        return Err(Kind::InvalidConfig
+            .because(format!("{setting} must not hold a user name or password"))
+            .with_hint("put the key in MOSAIC_API_KEY, or send it with --header"));
+    }
+    if url.query().is_some() || url.fragment().is_some() {
+        return Err(Kind::InvalidConfig.because(format!("{setting} must not hold a query or a fragment")));
+    }
+    // Servers are told to listen on these, and the same value is then given to clients.
+    let loopback = match url.host() {
+        Some(Host::Ipv4(Ipv4Addr::UNSPECIFIED)) => Some(Ipv4Addr::LOCALHOST.into()),
+        Some(Host::Ipv6(Ipv6Addr::UNSPECIFIED)) => Some(Ipv6Addr::LOCALHOST.into()),
+        _ => None,
+    };
+    if let Some(address) = loopback {
+        url.set_ip_host(address).expect("an http URL takes any host");
+    }
+    Ok(Endpoint(url))
 }
 
 impl fmt::Display for Endpoint {

@@ -34,18 +34,43 @@ fn string_length(bytes: &[u8]) -> usize {
 }
 
 pub fn is_too_deep(json: &str) -> bool {
-    let mut depth = 0_usize;
-    pieces(json).any(|piece| {
-        let Piece::Between(text) = piece else { return false };
-        text.bytes().any(|byte| {
-            match byte {
-                b'[' | b'{' => depth += 1,
-                b']' | b'}' => depth = depth.saturating_sub(1),
-                _ => {}
-            }
-            depth > DEEPEST
-        })
-    })
+    nests_deeper_than(DEEPEST, json.as_bytes())
+}
+
+/// Whether JSON has more than `limit` levels. The parser has no limit in the fields that it skips.
+pub fn nests_deeper_than(limit: usize, json: &[u8]) -> bool {
+    if memchr::memchr2_iter(b'{', b'[', json).nth(limit).is_none() {
+        return false;
+    }
+    let mut nesting = Nesting::default();
+    json.iter().any(|&byte| nesting.take(byte) > limit)
+}
+
+/// Follows the brackets of JSON that arrives a byte at a time.
+#[derive(Default)]
+pub struct Nesting {
+    depth: usize,
+    in_string: bool,
+    is_escaped: bool,
+}
+
+impl Nesting {
+    /// Returns the depth after `byte`.
+    pub fn take(&mut self, byte: u8) -> usize {
+        match byte {
+            _ if self.is_escaped => self.is_escaped = false,
+            b'\\' => self.is_escaped = true,
+            b'"' => self.in_string = !self.in_string,
+            b'{' | b'[' if !self.in_string => self.depth += 1,
+            b'}' | b']' if !self.in_string => self.depth = self.depth.saturating_sub(1),
+            _ => {}
+        }
+        self.depth
+    }
+
+    pub fn is_closed(&self) -> bool {
+        self.depth == 0 && !self.in_string
+    }
 }
 
 /// `json` on one line.
@@ -116,6 +141,13 @@ mod tests {
         assert!(!is_too_deep(&quote(&"[".repeat(999))));
         assert!(!is_too_deep(&("[".repeat(DEEPEST) + &"]".repeat(DEEPEST)).repeat(2)));
         assert!(is_too_deep(&"[".repeat(DEEPEST + 1)));
+    }
+
+    #[test]
+    fn only_brackets_outside_strings_nest() {
+        assert!(nests_deeper_than(2, br#"{"a":[[]]}"#));
+        assert!(nests_deeper_than(2, br#"{"\\":[[]]}"#));
+        assert!(!nests_deeper_than(2, br#"{"a":[],"b":[],"c":"\"[[["}"#));
     }
 
     #[test]

@@ -12,6 +12,7 @@ mod finding;
 pub mod json;
 pub mod limits;
 pub mod redact;
+pub mod refusal;
 pub mod text;
 mod tools;
 pub mod vars;

@@ -19,7 +19,7 @@ pub use descriptors::inherited;
 pub use hosts::addresses_of;
 pub use keeper::Keeper;
 pub use sandbox::{Landlock, Ruleset};
-pub use signals::Cancellation;
+pub use signals::{Cancellation, Interrupter};
 
 /// Makes this process not dumpable, so that its children cannot read its memory or environment.
 pub fn hide_memory() {

@@ -65,8 +65,8 @@ extern "C" fn on_signal(signal: libc::c_int) {
 
 /// Returns the handler that was there. Without SA_RESTART, a signal ends a blocked call.
 pub(crate) fn handle(signal: libc::c_int, handler: libc::sighandler_t) -> libc::sighandler_t {
-    // SAFETY: all zeroes is a valid sigaction. The only function passed as `handler` is
-    // `on_signal`, which touches atomics and makes one write, as a handler may.
+    // SAFETY: all zeroes is a valid sigaction. The functions passed as `handler` at most
+    // touch atomics and make one write, as a handler may.
     unsafe {
         let mut action: libc::sigaction = std::mem::zeroed();
         let mut previous = action;
@@ -112,5 +112,34 @@ pub(crate) fn child_exits() -> io::Result<OwnedFd> {
         libc::sigaddset(&mut set, libc::SIGCHLD);
         let descriptor = check(libc::signalfd(-1, &set, libc::SFD_CLOEXEC | libc::SFD_NONBLOCK))?;
         Ok(OwnedFd::from_raw_fd(descriptor))
+    }
+}
+
+/// While this lives, a call that blocks the thread is interrupted ten times a second.
+pub struct Interrupter(libc::timer_t);
+
+impl Interrupter {
+    pub fn start() -> io::Result<Self> {
+        extern "C" fn ignore(_: libc::c_int) {}
+        // This signal is ignored by default, so a handler that does nothing changes nothing else.
+        handle(libc::SIGURG, ignore as extern "C" fn(libc::c_int) as libc::sighandler_t);
+        let tick = libc::timespec { tv_sec: 0, tv_nsec: 100_000_000 };
+        // SAFETY: all zeroes is a valid sigevent, and each pointer is to a value that outlives its call.
+        unsafe {
+            let mut event: libc::sigevent = std::mem::zeroed();
+            (event.sigev_notify, event.sigev_signo) = (libc::SIGEV_THREAD_ID, libc::SIGURG);
+            event.sigev_notify_thread_id = libc::gettid();
+            let mut timer = ptr::null_mut();
+            check(libc::timer_create(libc::CLOCK_MONOTONIC, &mut event, &mut timer))?;
+            libc::timer_settime(timer, 0, &libc::itimerspec { it_interval: tick, it_value: tick }, ptr::null_mut());
+            Ok(Self(timer))
+        }
+    }
+}
+
+impl Drop for Interrupter {
+    fn drop(&mut self) {
+        // SAFETY: `start` made this timer, and nothing else deletes it.
+        unsafe { libc::timer_delete(self.0) };
     }
 }

@@ -4,9 +4,12 @@ use mosaic_contract::{json, text};
 use serde_json::Value;
 
 use super::redaction::{KEY, with_key};
-use super::strings;
+use super::{at_any_split, strings};
 use crate::encoding::{Encoding, line_of};
-use crate::{frames, readings, unique_keys};
+use crate::lines::Lines;
+use crate::schema::Schema;
+use crate::watch::Watch;
+use crate::{readings, unique_keys};
 
 /// Each way of working on JSON as text agrees with a parser.
 pub fn json(_: usize, input: &[u8]) {
@@ -23,7 +26,7 @@ pub fn json(_: usize, input: &[u8]) {
     // Otherwise the value lacks a part of the text.
     if unique_keys::check(text).is_ok() {
         assert_eq!(is_too_deep, depth(&value) > json::DEEPEST);
-        assert_eq!(frames::nests_deeper_than(3, input), depth(&value) > 3);
+        assert_eq!(json::nests_deeper_than(3, input), depth(&value) > 3);
     }
 }
 
@@ -64,4 +67,27 @@ pub fn text(_: usize, input: &[u8]) {
     assert!(!text::printable(&decoded).contains(|c: char| c.is_control() && c != '\n' && c != '\t'));
     let message = text::message(&decoded);
     assert!(!message.contains(char::is_control) && message.chars().count() <= 500);
+}
+
+/// The lines of a file that is text add up to that text, and any other has a bad line.
+pub fn lines(choice: usize, input: &[u8]) {
+    let read = at_any_split(choice, input, |reads| {
+        let watch = Watch::default();
+        watch.unread.borrow_mut().extend(reads.map(<[u8]>::to_vec));
+        let mut lines = Lines::open("tasks".as_ref(), "the tasks", input.len(), &watch).unwrap();
+        std::iter::from_fn(|| lines.next(&watch).unwrap()).collect::<Vec<_>>()
+    });
+    let (encoding, mark) = Encoding::marked_in(input);
+    let whole = encoding.decode(input[mark..].to_vec()).ok();
+    let expected = whole.as_ref().map(|text| text.split_inclusive('\n').map(String::from).collect::<Vec<_>>());
+    assert_eq!(read.into_iter().map(Result::ok).collect::<Option<Vec<_>>>(), expected);
+}
+
+/// A schema for a server is still JSON, and has kept its type.
+pub fn schema(_: usize, input: &[u8]) {
+    let Ok(raw) = serde_json::from_slice(input) else { return };
+    let Some(loosened) = Schema::loosened(raw) else { return };
+    let [before, after] = [raw, loosened.json()].map(|json| serde_json::from_str::<Value>(json.get()).unwrap());
+    assert!(!before["type"].is_string() || before["type"] == after["type"]);
+    assert!(loosened.json().get().len() <= 20 * input.len());
 }

@@ -1,33 +1,28 @@
 //! An adapter's events, from its pipe to the log.
 
-use std::path::Path;
-use std::sync::LazyLock;
-
 use serde_json::Value;
 use serde_json::value::RawValue;
 
 use super::redaction::{KEY, with_key};
 use super::{at_any_split, strings};
+use crate::Sink;
 use crate::incoming::Incoming;
-use crate::output::{EventLog, OwnEvent, Sink};
+use crate::output::{EventLog, OwnEvent};
 use crate::report::Record;
 use crate::run::Run;
 use crate::settings::Settings;
-use crate::watch::Watch;
-
-static SINK: LazyLock<Sink> = LazyLock::new(|| Sink::open(Path::new("/dev/null"), &Watch::default()).unwrap());
 
 pub fn events(choice: usize, input: &[u8]) {
     let settings = Settings { max_response_bytes: (16 << 20,), max_total_tokens: (choice % 2 == 1).then_some((100,)) };
     let redactor = with_key();
     let (log, ..) = at_any_split(choice, input, |mut reads| {
-        let events = EventLog::new(SINK.clone(), &Record::default());
+        let events = EventLog::new(Sink, &Record::default());
         let mut run = Run { events, redactor: redactor.clone(), ..Run::default() };
         let mut incoming = Incoming::new(&settings);
         let read = reads.try_for_each(|read| incoming.push(read, &mut run).map(drop));
         let ending = read.and_then(|()| incoming.finish(&mut run));
         run.events.emit(&OwnEvent::StructuredOutputReceived, &run.redactor, &run.watch).unwrap();
-        let log = String::from_utf8(run.watch.written.take()).unwrap();
+        let log = run.watch.written.take();
         (log, ending, incoming.failure, run.report.record.totals, run.warnings)
     });
 

@@ -23,11 +23,13 @@ pub fn named(name: &str) -> Target {
         "endpoint" => endpoints::endpoint,
         "events" => events::events,
         "json" => documents::json,
+        "lines" => documents::lines,
         "ollama" => replies::ollama,
         "openai" => replies::openai,
         "pi" => runtimes::pi,
         "readings" => documents::readings,
         "redactor" => redaction::redactor,
+        "schema" => documents::schema,
         "text" => documents::text,
         _ => panic!("FUZZ_TARGET must name a folder of fuzz/seeds"),
     }

@@ -8,12 +8,13 @@ use serde_json::Value;
 
 use crate::catalog::Feature;
 use crate::commands::findings::{self, Findings};
-use crate::commands::{Context, doctor};
+use crate::commands::{Context, models};
 use crate::config::Config;
 use crate::output::Sink;
 use crate::plan::{Command, environment};
+use crate::resolve::Choice;
 use crate::run::Run;
-use crate::settings::{Choice, Count};
+use crate::settings::Count;
 use crate::{Result, invalid};
 
 const REQUEST: &str = "Reply with one short sentence.";
@@ -47,10 +48,10 @@ pub fn test(context: &Context, mut choice: Choice) -> Result<ExitCode> {
     let mut findings = Findings::new();
     let log = folder.path().join("events");
     let first = trial.ask(REQUEST, Some(&log))?;
-    let dropped = first.warnings.iter().find(|warning| warning.starts_with("dropped an event")).cloned();
+    let dropped = first.dropped_event.map(|problem| invalid(format!("dropped an event from the adapter: {problem}")));
     let answer = first.into_answer();
     findings.add("answer", answer.clone().map(|text| format!("exit 0, with {} bytes", text.len())));
-    findings.add("events", dropped.map_or_else(|| well_formed(&log), |warning| Err(invalid(warning))));
+    findings.add("events", dropped.map_or_else(|| well_formed(&log), Err));
     let Ok(answer) = answer else { return findings.print(context) };
     findings.add("stdout", only_the_response(&answer));
     findings.add(
@@ -135,7 +136,7 @@ fn names_a_line(listed: &str, answer: &str) -> Result<String> {
     if listed == answer {
         return Err(invalid("it printed its response, and not its models").with_hint("look at MOSAIC_COMMAND"));
     }
-    Ok(format!("lists {}", doctor::model_names(listed).len()))
+    Ok(format!("lists {}", models::names_in(listed).len()))
 }
 
 fn findings_a_line(output: &str) -> Result<String> {

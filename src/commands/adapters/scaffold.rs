@@ -7,8 +7,9 @@ use std::os::unix::fs::OpenOptionsExt;
 use mosaic_contract::Kind;
 
 use crate::commands::Context;
+use crate::config::check_adapter_name;
 use crate::output::Stdout;
-use crate::{Result, catalog, invalid, json};
+use crate::{Result, bundled, invalid, json};
 
 /// Names, modes and contents.
 const FILES: [(&str, u32, &str); 2] = [
@@ -17,12 +18,12 @@ const FILES: [(&str, u32, &str); 2] = [
 ];
 
 pub fn create(context: &Context, name: &str) -> Result<()> {
-    catalog::check_name(name)?;
+    check_adapter_name(name)?;
     let config = context.config()?;
     let homeless = || invalid("there is no adapters_dir, as HOME is not set").with_hint("set MOSAIC_ADAPTERS_DIR");
     let parent = config.folders.adapters.as_ref().ok_or_else(homeless)?;
     let folder = parent.join(name);
-    if folder.symlink_metadata().is_ok() || catalog::bundled_names().any(|bundled| bundled == name) {
+    if folder.symlink_metadata().is_ok() || bundled::names().any(|bundled| bundled == name) {
         return Err(invalid(format!("there is already an adapter `{name}`")).with_hint("choose another name"));
     }
     let write = || -> io::Result<()> {

@@ -23,11 +23,11 @@ pub use self::{ledger::Line, progress::Summary};
 use super::Context;
 use crate::cli::BatchArguments;
 use crate::config::Config;
-use crate::input::request::Sources;
 use crate::output::{Console, Sink};
 use crate::plan::Route;
+use crate::request::Sources;
+use crate::resolve::Choice;
 use crate::run::Run;
-use crate::settings::Choice;
 use crate::task::Task;
 use crate::{Result, attempts, input, invalid};
 
@@ -181,7 +181,7 @@ impl Batch<'_> {
     fn run(&self, id: &str, task: Result<Task>) -> Run {
         let mut run = self.context.begin_quietly();
         if let Ok(task) = &task {
-            task.label(&mut run.report);
+            run.report.label_with(task);
         }
         run.report.record.task_id = Some(id.to_owned());
         if let Some(sink) = &self.sink {
@@ -205,7 +205,7 @@ impl Batch<'_> {
                 &own
             }
         };
-        let request = Sources { task: Some(task), ..Sources::default() }.read(route.settings(), run)?;
+        let request = run.read_request(&Sources { task: Some(task), ..Sources::default() }, route)?;
         attempts::answer(route, &request, run, None)?;
         run.report.refuse_other_than_text()
     }

@@ -6,10 +6,10 @@ use mosaic_contract::endpoint::Endpoint;
 
 use crate::Result;
 use crate::catalog::{self, Adapter, Feature, Network};
-use crate::commands::{Context, doctor, findings};
+use crate::commands::{Context, findings, models};
 use crate::config::Config;
 use crate::plan::Command;
-use crate::settings::Choice;
+use crate::resolve::Choice;
 
 /// A local model, or an installed runtime.
 pub struct Offer {
@@ -65,7 +65,7 @@ impl Scout<'_> {
     /// What the chosen backend lists, and whether that is on this machine.
     pub fn models(&self, choice: &Choice) -> (Result<Vec<String>>, bool) {
         let mut run = self.context.begin_quietly();
-        let listed = run.command(self.config, choice, Command::Models).map(|listed| doctor::model_names(&listed));
+        let listed = run.command(self.config, choice, Command::Models).map(|listed| models::names_in(&listed));
         (listed, run.report.record.endpoint.is_some_and(|address| address.is_loopback))
     }
 

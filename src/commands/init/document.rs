@@ -11,20 +11,35 @@ use toml::{Table, Value};
 
 use crate::config::{self, Config};
 use crate::plan::Plan;
-use crate::settings::{SETTINGS, Source};
+use crate::resolve::Source;
+use crate::settings::SETTINGS;
 use crate::watch::Watch;
-use crate::{Result, catalog, input, invalid};
+use crate::{Result, bundled, input, invalid};
 
 const HEADER: &str = "# Mosaic's config. `mosaic run --help` lists the settings, and `mosaic doctor` checks them.\n";
 
 /// The top-level keys of an old file, even if its settings are broken. Without them the allow list
 /// could widen, and records be pruned.
-pub fn what_stays(path: &Path, watch: &Watch) -> Table {
-    let text = input::read_document(path, "the config file", watch).unwrap_or_default();
-    let above_the_tables = || text.split("\n[").next().and_then(|top| toml::from_str(top).ok());
-    let mut table: Table = toml::from_str(&text).ok().or_else(above_the_tables).unwrap_or_default();
-    table.retain(|key, _| ["allow", "adapters_dir", "contracts_dir", "state_dir", "keep_runs"].contains(&key));
-    table
+pub fn what_stays(path: &Path, watch: &Watch) -> Result<Table> {
+    const KEPT: [&str; 5] = ["allow", "adapters_dir", "contracts_dir", "state_dir", "keep_runs"];
+    const HINT: &str =
+        "mend the file, or move it away: without its top-level keys more could be allowed, and less kept";
+    if !path.is_file() {
+        return Ok(Table::new());
+    }
+    let text = input::read_document(path, "the config file", watch).map_err(|failure| failure.with_hint(HINT))?;
+    let top = text.split("\n[").next().unwrap_or_default();
+    let mut table: Table = match toml::from_str(&text).or_else(|_| toml::from_str(top)) {
+        Ok(table) => table,
+        Err(_) if !top.lines().any(|line| KEPT.iter().any(|key| line.trim_start().starts_with(key))) => Table::new(),
+        Err(_) => {
+            return Config::parse(top, path.to_owned())
+                .map(|_| Table::new())
+                .map_err(|failure| failure.with_hint(HINT));
+        }
+    };
+    table.retain(|key, _| KEPT.contains(&key));
+    Ok(table)
 }
 
 /// Holds the backend, and every other setting that a flag gave.
@@ -45,7 +60,7 @@ pub fn compose(mut document: Table, config: &Config, plan: &Plan) -> Result<Stri
         if setting.is_backend { &mut own } else { &mut execution }.insert(setting.key.to_owned(), value);
     }
     document.insert("config_version".to_owned(), config::VERSION.into());
-    if !config.allow.iter().map(String::as_str).eq(catalog::bundled_names()) {
+    if !config.allow.iter().map(String::as_str).eq(bundled::names()) {
         document.insert("allow".to_owned(), config.allow.clone().into());
     }
     document.insert("execution".to_owned(), execution.into());

@@ -13,7 +13,7 @@ use super::{Context, doctor};
 use crate::catalog::{self, Feature};
 use crate::config::{self, Config};
 use crate::output::Tone;
-use crate::settings::{Choice, Layers};
+use crate::resolve::{Choice, Layers};
 use crate::{Result, invalid};
 
 /// What `mosaic init --json` prints.
@@ -37,10 +37,10 @@ pub fn init(context: &Context, mut choice: Choice, force: bool) -> Result<()> {
             .with_hint("--force replaces its settings and profiles; `mosaic doctor` checks it"));
     }
     choice.profile = Some(String::new());
-    let kept = document::what_stays(&path, &context.watch);
+    let kept = document::what_stays(&path, &context.watch)?;
     let mut config = Config::parse(&kept.to_string(), path.clone())?;
     if let Some(name) = choice.flags.adapter.clone().filter(|name| !config.allows(name)) {
-        catalog::check_name(&name)?;
+        config::check_adapter_name(&name)?;
         config.allow.push(name);
     }
     choose(&Scout { context, config: &config }, &mut choice, Questions::if_on_a_terminal(context))?;

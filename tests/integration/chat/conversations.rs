@@ -115,3 +115,12 @@ fn no_secret_is_stored() {
     assert_lacks(lab.stored(), KEY);
     assert_lacks(lab.stored(), token);
 }
+
+#[test]
+fn a_stand_in_key_is_an_ordinary_word_in_it() {
+    let (lab, server) = (Lab::new(), Server::start([say(&["ok"])]));
+    for request in ["add a user", "again"] {
+        ask(&lab, "openai", &server, &[request]).env("MOSAIC_API_KEY", "user").answer();
+    }
+    assert_eq!(said_by(&server, "user"), ["add a user", "again"]);
+}

@@ -3,6 +3,7 @@
 mod attachments;
 mod config;
 mod contract;
+mod crowd;
 mod events;
 mod failures;
 mod limits;

@@ -4,7 +4,7 @@ use rustix::fs::{CWD, Mode, mkfifoat};
 use rustix::process::Signal;
 
 use super::words;
-use crate::rig::{HANG, Kind, Lab, assert_contains, at_once, wait_until};
+use crate::rig::{HANG, Kind, Lab, Terminal, assert_contains, at_once, wait_until};
 
 const PROGRESS: &str = r#"echo '{"type":"progress"}' >&3"#;
 
@@ -59,6 +59,25 @@ fn timeout_covers_input_that_never_ends() {
         mkfifoat(CWD, lab.path("work/fifo"), Mode::RWXU).unwrap();
         let (reader, _writer) = pipe().unwrap();
         lab.run_x(&words("--timeout 300ms")).args(&words(line)).with(|run| run.stdin(reader)).fails(Kind::Timeout);
+    });
+}
+
+#[test]
+fn the_config_files_timeout_covers_a_task_that_never_ends() {
+    let lab = Lab::with_script("echo ran");
+    lab.config("[execution]\ntimeout = '300ms'");
+    let (reader, _writer) = pipe().unwrap();
+    lab.run_x(&words("--task -")).with(|run| run.stdin(reader)).fails(Kind::Timeout);
+}
+
+#[test]
+fn timeout_covers_a_terminal_that_nobody_reads() {
+    // Whether a write blocks depends on the room that the one before it has left.
+    at_once(1..=8, |width| {
+        let lab = Lab::with_script(&format!("yes {} | head -n 100000", "x".repeat(width)));
+        let (_near, far) = Terminal::pair();
+        let run = lab.run_x(&words("hi --timeout 1s --no-stream")).with(|run| run.stdout(far));
+        run.fails(Kind::Timeout);
     });
 }
 

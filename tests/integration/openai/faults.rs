@@ -21,6 +21,7 @@ fn an_error_is_read_in_every_servers_form() {
         (400, error("filtered", "content_filter"), Kind::ContentRefused, "filtered"),
         (403, json!([error("wrapped", "")]), Kind::AuthFailed, "wrapped"),
         (404, error("The model `m` does not exist.", ""), Kind::ModelNotFound, "The model"),
+        (400, json!([error("API key not valid", "")]), Kind::AuthFailed, "API key"),
         (409, error("conflict", ""), Kind::EndpointRefused, "conflict"),
         (500, error("[json.exception.parse_error.101]", ""), Kind::EndpointRefused, "[json"),
         (503, loading, Kind::EndpointFailed, "Loading model"),
@@ -101,4 +102,11 @@ fn an_endless_stream_is_refused_by_name() {
         let (lab, server) = (Lab::new(), Server::start([server::endless(200, start, again)]));
         assert_contains(ask(&lab, &server).args(&["--max-response-bytes", "1000"]).fails(Kind::ResponseTooLarge), name);
     }
+}
+
+#[test]
+fn a_wait_that_would_outlast_the_attempt_does_not_hide_the_cause() {
+    let server = Server::start([server::whole(429, &["Retry-After: 600"], "")]);
+    let flags = ["--tools", "write", "--retries", "1", "--attempt-timeout", "60s"];
+    ask(&Lab::new(), &server).args(&flags).fails(Kind::RateLimited);
 }

@@ -228,3 +228,15 @@ fn a_terminal_has_a_progress_bar() {
     lab.release();
     assert_eq!(terminal.finish().0, Some(7));
 }
+
+#[test]
+fn a_task_keeps_its_deadline_while_another_waits_for_the_events_to_be_read() {
+    let lab = Lab::with_script(r#"yes '{"type":"progress"}' | head -n 9000 >&3; echo answer"#);
+    lab.write("work/tasks", "{\"request\":\"patient\"}\n{\"request\":\"brief\",\"timeout\":1}\n");
+    let line = r#"mkfifo fifo; exec 5<>fifo; exec "$0" batch tasks --output out --adapter x --events fifo"#;
+    let running = lab.shell(line).spawn();
+    wait_until("a task has ended", || lab.read("work/out").ends_with('\n'));
+    running.signal(Signal::TERM);
+    running.output();
+    assert_eq!(outcomes(&lab), json!({"2": "timeout"}));
+}

@@ -66,3 +66,14 @@ fn on_a_terminal_it_asks() {
     assert_eq!(terminal.finish().0, Some(0));
     assert_eq!(lab.run(&["hi"]).answer(), "large");
 }
+
+#[test]
+fn force_does_not_drop_an_allow_list_that_it_cannot_read() {
+    let (lab, old) = (Lab::new(), "allow = ['mock']\nkeep_runs = 365d\n");
+    lab.write("config.toml", old);
+    let init = || lab.mosaic(&words("init --force --adapter mock"));
+    assert_contains(init().fails(Kind::InvalidConfig), "line 2");
+    assert_eq!(lab.read("config.toml"), old);
+    lab.write("config.toml", "not TOML at all");
+    init().succeeds();
+}

@@ -2,6 +2,7 @@
 
 use std::fs::File;
 use std::io::{Read, Write};
+use std::os::fd::OwnedFd;
 use std::sync::{Arc, Mutex};
 use std::thread::JoinHandle;
 
@@ -18,11 +19,17 @@ pub struct Terminal {
 }
 
 impl Terminal {
-    pub fn start(invocation: Invocation) -> Self {
+    /// The end that a person would have, and the end for a program.
+    pub fn pair() -> (File, OwnedFd) {
         let flags = OpenptFlags::RDWR | OpenptFlags::NOCTTY | OpenptFlags::CLOEXEC;
-        let mut near = File::from(pty::openpt(flags).unwrap());
+        let near = File::from(pty::openpt(flags).unwrap());
         pty::unlockpt(&near).unwrap();
         let far = pty::ioctl_tiocgptpeer(&near, flags).unwrap();
+        (near, far)
+    }
+
+    pub fn start(invocation: Invocation) -> Self {
+        let (mut near, far) = Self::pair();
         let copy = || far.try_clone().unwrap();
         let running = invocation.with(|command| command.stdin(copy()).stdout(copy()).stderr(copy())).spawn();
         let keyboard = near.try_clone().unwrap();

@@ -1,10 +1,11 @@
 //! Runtimes report a failed model call as text. This finds its kind and status.
 
+use mosaic_contract::refusal::kind_by_words;
 use serde_json::Value;
 
 use crate::{Failure, Kind};
 
-const NO_CREDIT: &[&str] = &["insufficient_quota", "credit balance is too low"];
+// A runtime drops an error's code or puts it among the words, so these go beyond `kind_by_words`.
 const OVERFLOW: &[&str] = &[
     "context length",
     "context_length_exceeded",
@@ -19,7 +20,6 @@ const OVERFLOW: &[&str] = &[
     "reduce the length of the messages",
 ];
 const FILTERED: &[&str] = &["content_filter", "content_policy_violation", "prompt blocked"];
-const BAD_KEY: &[&str] = &["api key not valid", "incorrect api key"];
 const NO_MODEL: &[&str] = &["model_not_found", "model not found", "invalid model", "not a valid model"];
 const UNREACHABLE: &[&str] = &[
     "connection error",
@@ -71,11 +71,12 @@ pub fn classify(source: &str, text: &str, status: Option<u16>) -> Failure {
 
 fn kind_of(words: &str, refusal: Option<u16>, was_answered: bool) -> Kind {
     let has = |phrases: &[&str]| phrases.iter().any(|phrase| words.contains(phrase));
+    if let Some(kind) = kind_by_words(words, refusal) {
+        return kind;
+    }
     match refusal {
-        _ if has(NO_CREDIT) => Kind::QuotaExhausted,
         None | Some(400 | 422 | 500) if has(OVERFLOW) => Kind::InputTooLarge,
         None | Some(400 | 403) if has(FILTERED) => Kind::ContentRefused,
-        Some(400) if has(BAD_KEY) => Kind::AuthFailed,
         Some(404) if has(&["model"]) => Kind::ModelNotFound,
         None | Some(400) if has(NO_MODEL) => Kind::ModelNotFound,
         None if has(&["rate_limit"]) => Kind::RateLimited,
@@ -108,6 +109,10 @@ mod tests {
             (r#"OpenAI API error (429): {"code":"insufficient_quota"}"#, Kind::QuotaExhausted, Some(429)),
             (r#"{"error":{"code":429,"message":"too many tokens a minute"}}"#, Kind::RateLimited, Some(429)),
             ("400 prompt is too long: 9 tokens > 8", Kind::InputTooLarge, Some(400)),
+            ("400 API key not valid", Kind::AuthFailed, Some(400)),
+            ("400 m does not support tools", Kind::UnsupportedCapability, Some(400)),
+            ("400 Output blocked by content filtering policy", Kind::ContentRefused, Some(400)),
+            ("429 You have reached your API usage limits", Kind::QuotaExhausted, Some(429)),
             ("404 page not found", Kind::EndpointRefused, Some(404)),
             ("404: model 'x' not found", Kind::ModelNotFound, Some(404)),
             ("Connection error.: connect ECONNREFUSED", Kind::EndpointUnreachable, None),

@@ -99,7 +99,7 @@ impl Sink for Exchange<'_> {
         self.report(|reply| reply.text(text))
     }
 
-    fn answer(&mut self, text: &str) -> Result<(), Failure> {
+    fn text_without_event(&mut self, text: &str) -> Result<(), Failure> {
         self.report(|reply| reply.text_without_event(text))
     }
 

@@ -12,7 +12,7 @@ use tempfile::TempDir;
 use super::exchange::{Ending, Exchange};
 use super::process::Process;
 use super::{Program, Protocol, fence};
-use crate::{Call, Failure, Kind, Reply, Settings, Tools};
+use crate::{Call, Endpoint, Failure, Kind, Reply, Settings, Tools};
 
 /// Room in a line for what runtimes echo besides the prompts: tool results, and earlier turns.
 const HISTORY_BYTES: usize = 32 << 20;
@@ -166,10 +166,19 @@ impl<'a> Launch<'a> {
                 self.exited_early(status, &stderr)
             }
             Ok(Ending::EndlessLine) => limits::response_too_large(most),
-            Err(failure) => failure,
+            Err(failure) => self.without_path(failure),
         };
         diagnostics.release();
         Err(failure)
+    }
+
+    /// Web frameworks quote the path that they could not serve, and it can hold a secret.
+    fn without_path(&self, mut failure: Failure) -> Failure {
+        let url = self.settings.endpoint.as_ref().filter(|_| failure.status.is_some()).map(Endpoint::url);
+        if let Some(path) = url.and_then(|url| url.splitn(4, '/').nth(3)) {
+            failure.message = failure.message.replace(&format!("/{path}"), "/…");
+        }
+        failure
     }
 
     fn unstarted(&self, error: &io::Error) -> Failure {

@@ -59,7 +59,7 @@ pub trait Sink {
     fn text(&mut self, text: &str) -> Result<(), Failure>;
 
     /// Adds to the response what has already been told of.
-    fn answer(&mut self, text: &str) -> Result<(), Failure>;
+    fn text_without_event(&mut self, text: &str) -> Result<(), Failure>;
 
     /// Tells the dispatcher.
     fn event(&mut self, event: &Event<'_>) -> Result<(), Failure>;

@@ -31,10 +31,10 @@ impl Sink for Heard {
     }
 
     fn text(&mut self, text: &str) -> Result<(), Failure> {
-        self.answer(text)
+        self.text_without_event(text)
     }
 
-    fn answer(&mut self, text: &str) -> Result<(), Failure> {
+    fn text_without_event(&mut self, text: &str) -> Result<(), Failure> {
         self.response.push_str(text);
         Ok(())
     }

@@ -139,7 +139,7 @@ impl Turn {
         if self.is_blank() {
             return Err(limits::response_empty());
         }
-        if self.streams() { Ok(()) } else { sink.answer(&self.text) }
+        if self.streams() { Ok(()) } else { sink.text_without_event(&self.text) }
     }
 
     pub fn out_of_steps(&self) -> Failure {

@@ -49,6 +49,8 @@ impl Client {
             .retry(reqwest::retry::never())
             .no_proxy()
             .connect_timeout(CONNECT_TIME)
+            // By default, a request that a busy server leaves unread for 30 s would fail.
+            .tcp_user_timeout(None)
             // Nothing runs between requests, so nothing would notice that the server has hung up.
             .pool_max_idle_per_host(0);
         if let Some(proxy) = &proxy {
@@ -75,6 +77,11 @@ impl Client {
         // Dropping it would wait for a name server that does not answer.
         client.runtime.shutdown_background();
         Ok(outcome)
+    }
+
+    /// The one look-up that a wrapped runtime's adapter makes itself.
+    pub fn look_up_once(endpoint: &Endpoint, settings: &Settings, path: &str) -> Result<Value, Failure> {
+        Self::briefly(endpoint.clone(), settings, |client| client.look_up(path))?
     }
 
     pub fn endpoint(&self) -> &Endpoint {
