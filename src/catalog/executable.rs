@@ -62,5 +62,6 @@ fn missing_interpreter(command: &[u8]) -> Option<&OsStr> {
     }
     let through_env =
         words.next().filter(|name| Path::new(interpreter).ends_with("env") && !name.as_bytes().starts_with(b"-"));
-    through_env.filter(|name| std::env::var_os("PATH").is_some() && which::which(name).is_err())
+    let path = std::env::var_os("PATH")?;
+    through_env.filter(|name| !std::env::split_paths(&path).any(|folder| is_executable(&folder.join(name))))
 }

@@ -2,7 +2,7 @@ use std::os::fd::OwnedFd;
 use std::os::unix::fs::FileTypeExt;
 use std::path::Path;
 use std::sync::{Arc, Mutex, TryLockError};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use mosaic_contract::Kind;
 use rustix::fs::{Mode, OFlags};
@@ -11,6 +11,9 @@ use rustix::pipe::PIPE_BUF;
 
 use crate::watch::{Watch, WriteError};
 use crate::{Result, input, invalid};
+
+/// How long a run that is over still waits for its turn, so that its last events are written.
+const TURN_TIME: Duration = Duration::from_millis(500);
 
 /// Where events go. Several runs can share one.
 #[derive(Clone)]
@@ -49,12 +52,16 @@ impl Sink {
 
     pub(super) fn append(&self, line: &str, watch: &Watch) -> Result<()> {
         const DOING: &str = "waiting for the events to be read";
-        // The run that holds the lock may have a later deadline than this one.
+        // The run that holds the lock may be stuck, and have a later deadline than this one.
+        let asked = Instant::now();
         let mut stream = loop {
             match self.0.try_lock() {
                 Ok(stream) => break stream,
                 Err(TryLockError::Poisoned(stream)) => break stream.into_inner(),
-                Err(TryLockError::WouldBlock) => watch.sleep(Duration::from_micros(200), DOING)?,
+                Err(TryLockError::WouldBlock) => std::thread::sleep(Duration::from_micros(200)),
+            }
+            if asked.elapsed() > TURN_TIME {
+                watch.check(DOING)?;
             }
         };
         let failure = |error| match error {

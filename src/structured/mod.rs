@@ -178,7 +178,9 @@ mod tests {
         {
             assert!(answer(r#"{"type":"array"}"#, response).is_err(), "{response}");
         }
-        assert_eq!(answer(r#"{"type":"array"}"#, "For {this} there are: []"), Ok("[]"));
+        for response in ["For {this} there are: []", "The lines with an unclosed { are: []"] {
+            assert_eq!(answer(r#"{"type":"array"}"#, response), Ok("[]"));
+        }
     }
 
     #[test]

@@ -54,13 +54,15 @@ fn fence(line: &str) -> Option<&str> {
 
 /// Nothing if the span is a piece of a larger value: the `[]` in `{"error": "…", "found": []}` is no answer.
 fn span(text: &str, open: char, close: char) -> Vec<&str> {
-    let is_inside_a_value = |first: usize| {
-        let outer = text[..first].find(['{', '[']).map(|outer| &text[outer..=first]);
-        // The second test is for an object that is not quite JSON, as with Python's quotes.
-        let before = &text[..first];
-        outer.is_some_and(|start| serde_json::from_str::<IgnoredAny>(start).is_err_and(|error| error.is_eof()))
-            || (before.matches('{').count() > before.matches('}').count() && before.trim_end().ends_with(':'))
+    let is_inside_a_value = |&(first, last): &(usize, usize)| {
+        let (before, after) = (&text[..first], &text[last..]);
+        let outer = before.find(['{', '[']).map(|outer| &text[outer..=first]);
+        // Of an object that is not quite JSON, as with Python's quotes.
+        let excess = |text: &str, more, fewer| text.matches(more).count() > text.matches(fewer).count();
+        let is_member = before.trim_end().ends_with(':') && excess(before, '{', '}') && excess(&after[1..], '}', '{');
+        is_member
+            || outer.is_some_and(|start| serde_json::from_str::<IgnoredAny>(start).is_err_and(|error| error.is_eof()))
     };
-    let ends = text.find(open).filter(|&first| !is_inside_a_value(first)).zip(text.rfind(close));
+    let ends = text.find(open).zip(text.rfind(close)).filter(|ends| !is_inside_a_value(ends));
     ends.and_then(|(first, last)| text.get(first..=last)).into_iter().collect()
 }

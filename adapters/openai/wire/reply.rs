@@ -107,8 +107,11 @@ impl<'a> Frame<'a> {
     pub fn into_whole(mut self, json: &'a str) -> Option<Delta<'a>> {
         for choice in self.choices.iter_mut().flatten() {
             // Some servers add a delta, which is empty or only the end.
-            let is_whole = |message: &Said<'_>| message.content.is_some() || message.tool_calls.is_some();
-            choice.delta.take_if(|_| choice.message.as_ref().is_some_and(is_whole));
+            let has_text = |message: &Said<'_>| message.content.is_some_and(|content| content.get() != r#""""#);
+            let has_calls = |message: &Said<'_>| message.tool_calls.as_ref().is_some_and(|calls| !calls.is_empty());
+            choice
+                .delta
+                .take_if(|_| choice.message.as_ref().is_some_and(|message| has_text(message) || has_calls(message)));
         }
         let choice = self.choices.iter().flatten().next();
         let has_message = choice.is_some_and(|choice| choice.message.is_some());

@@ -165,7 +165,9 @@ fn text_without_escapes_is_borrowed() {
 }
 
 #[test]
-fn a_whole_message_outranks_a_delta_beside_it() {
-    let choice = json!({"message": {"content": "hi"}, "delta": {"content": ""}, "finish_reason": "stop"});
-    assert_eq!(read(&json!({"choices": [choice]}).to_string()).as_deref(), Ok("hi"));
+fn of_a_whole_message_and_a_delta_beside_it_the_one_with_text_counts() {
+    for (message, delta) in [("hi", ""), ("", "hi"), ("hi", "i")] {
+        let choice = json!({"message": {"content": message}, "delta": {"content": delta}, "finish_reason": "stop"});
+        assert_eq!(read(&json!({"choices": [choice]}).to_string()).as_deref(), Ok("hi"));
+    }
 }

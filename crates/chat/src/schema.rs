@@ -3,6 +3,7 @@
 //! The dispatcher validates the answer against the real schema. So this one may allow more, and
 //! leaves out what makes a server's grammar fail.
 
+use std::collections::HashSet;
 use std::fmt;
 
 use mosaic_adapter::{Failure, Kind};
@@ -123,7 +124,8 @@ fn needs_opening(keywords: &Members<'_>) -> bool {
     let get = |wanted| keywords.iter().find(|(keyword, _)| keyword == wanted).map(|&(_, value)| value);
     let Some(listed) = get("properties").and_then(members) else { return false };
     let required = get("required").and_then(|names| serde_json::from_str::<Vec<String>>(names.get()).ok());
-    let requires_others = required.iter().flatten().any(|name| listed.iter().all(|(known, _)| known != name));
+    let listed: HashSet<_> = listed.iter().map(|(name, _)| name).collect();
+    let requires_others = required.iter().flatten().any(|name| !listed.contains(name));
     get("additionalProperties").is_none() && (requires_others || get("patternProperties").is_some())
 }
 
@@ -131,8 +133,8 @@ fn is_strict(schema: &Value) -> bool {
     let Some(keywords) = schema.as_object() else { return false };
     let allows =
         |name: &str| schema["type"] == name || schema["type"].as_array().is_some_and(|all| all.contains(&name.into()));
-    let is_required =
-        |name: &String| schema["required"].as_array().is_some_and(|all| all.iter().any(|one| one == name));
+    let required: HashSet<_> = schema["required"].as_array().into_iter().flatten().filter_map(Value::as_str).collect();
+    let is_required = |name: &String| required.contains(name.as_str());
     let is_closed = schema["additionalProperties"] == false
         && schema["properties"].as_object().is_some_and(|properties| properties.keys().all(is_required));
     let is_supported = |(keyword, value): (&String, &Value)| match keyword.as_str() {
@@ -210,6 +212,14 @@ mod tests {
             assert_eq!(schema(json).unwrap().json().get(), loosened.replace("ANY", ANY_VALUE));
         }
         assert!(["true", "{}", r#"{"title":"a"}"#].into_iter().all(|json| schema(json).is_none()));
+    }
+
+    #[test]
+    fn a_great_many_required_properties_are_each_looked_at_once() {
+        let names: Vec<_> = (0..50_000).map(|number| format!("\"p{number}\"")).collect();
+        let properties = names.iter().map(|name| format!(r#"{name}:{{"type":"null"}}"#)).collect::<Vec<_>>().join(",");
+        let object = format!(r#""type":"object","properties":{{{properties}}},"required":[{}]"#, names.join(","));
+        assert!(schema(&format!(r#"{{{object},"additionalProperties":false}}"#)).unwrap().is_strict());
     }
 
     #[test]

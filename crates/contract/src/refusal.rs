@@ -2,7 +2,12 @@
 
 use crate::Kind;
 
-const NO_CREDIT: &[&str] = &["insufficient_quota", "credit balance is too low", "api usage limits"];
+const NO_CREDIT: &[&str] = &[
+    "insufficient_quota",
+    "credit balance is too low",
+    "reached your api usage limits",
+    "reached your specified api usage limits",
+];
 
 /// These say more than a 400, 422 or 500 does.
 const KNOWN_WORDS: [(Kind, &[&str]); 7] = [

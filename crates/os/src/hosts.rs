@@ -1,13 +1,14 @@
 //! Looks up a host's addresses as the rest of the system does, even from a static program.
 
 use std::io;
-use std::net::{IpAddr, ToSocketAddrs};
+use std::net::{SocketAddr, ToSocketAddrs};
 use std::process::{Command, Stdio};
 
 /// By its whole path, since `PATH` may lead into the workspace.
 const GETENT: &str = "/usr/bin/getent";
 
-pub fn addresses_of(host: &str) -> io::Result<Vec<IpAddr>> {
+/// Their port is 0.
+pub fn addresses_of(host: &str) -> io::Result<Vec<SocketAddr>> {
     // A plug-in such as mDNS is built for the system's C library, and can crash a program that has its own.
     if has_own_glibc()
         && names_a_plugin(&std::fs::read_to_string("/etc/nsswitch.conf").unwrap_or_default())
@@ -16,7 +17,7 @@ pub fn addresses_of(host: &str) -> io::Result<Vec<IpAddr>> {
         let unknown = || io::Error::other("the system's name service has no address for it");
         return Some(addresses).filter(|addresses| !addresses.is_empty()).ok_or_else(unknown);
     }
-    Ok((host, 0).to_socket_addrs()?.map(|address| address.ip()).collect())
+    Ok((host, 0).to_socket_addrs()?.collect())
 }
 
 fn has_own_glibc() -> bool {
@@ -30,11 +31,18 @@ fn names_a_plugin(nsswitch: &str) -> bool {
     words.any(|word| !matches!(word, "" | "files" | "dns") && !word.contains('='))
 }
 
-fn ask_getent(host: &str) -> io::Result<Vec<IpAddr>> {
-    let mut getent = Command::new(GETENT);
-    let listing = getent.args(["--", "ahosts", host]).env_clear().stdin(Stdio::null()).output()?.stdout;
-    let listing = String::from_utf8_lossy(&listing);
-    let mut addresses: Vec<_> = listing.lines().filter_map(|line| line.split(' ').next()?.parse().ok()).collect();
+fn ask_getent(host: &str) -> io::Result<Vec<SocketAddr>> {
+    const BAD_USAGE: i32 = 64;
+    let ask = |options: &[&str]| {
+        Command::new(GETENT).args(options).args(["--", "ahosts", host]).env_clear().stdin(Stdio::null()).output()
+    };
+    // Without this option, which is new in glibc 2.37, a family that has no route is left out.
+    let told = ask(&["--no-addrconfig"])?;
+    let told = if told.status.code() == Some(BAD_USAGE) { ask(&[])? } else { told };
+    let listing = String::from_utf8_lossy(&told.stdout);
+    // They are numbers, so this looks nothing up. It also reads the scope of `fe80::1%eth0`.
+    let address = |line: &str| (line.split(' ').next()?, 0).to_socket_addrs().ok()?.next();
+    let mut addresses: Vec<_> = listing.lines().filter_map(address).collect();
     // Each is listed once for each kind of socket.
     addresses.dedup();
     Ok(addresses)
@@ -57,6 +65,6 @@ mod tests {
 
     #[test]
     fn each_address_that_getent_lists_is_taken_once() {
-        assert_eq!(ask_getent("127.0.0.1").unwrap(), [IpAddr::from([127, 0, 0, 1])]);
+        assert_eq!(ask_getent("127.0.0.1").unwrap(), [SocketAddr::from(([127, 0, 0, 1], 0))]);
     }
 }

@@ -128,7 +128,7 @@ impl Interrupter {
         unsafe {
             let mut event: libc::sigevent = std::mem::zeroed();
             (event.sigev_notify, event.sigev_signo) = (libc::SIGEV_THREAD_ID, libc::SIGURG);
-            event.sigev_notify_thread_id = libc::gettid();
+            event.sigev_notify_thread_id = libc::syscall(libc::SYS_gettid) as libc::pid_t;
             let mut timer = ptr::null_mut();
             check(libc::timer_create(libc::CLOCK_MONOTONIC, &mut event, &mut timer))?;
             libc::timer_settime(timer, 0, &libc::itimerspec { it_interval: tick, it_value: tick }, ptr::null_mut());

@@ -1,11 +1,14 @@
 use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::Write;
+use std::process::Stdio;
 
 use rustix::process::Signal;
 use serde_json::{Value, json};
 
 use super::{report, sample};
 use crate::rig::wire::{refuse, say};
-use crate::rig::{Invocation, Kind, Lab, Server, Terminal, assert_contains, assert_valid, wait_until, words};
+use crate::rig::{HANG, Invocation, Kind, Lab, Server, Terminal, assert_contains, assert_valid, wait_until, words};
 
 /// `x` answers with its request, and logs it. It fails on `bad`, and waits on `wait`.
 fn logging() -> Lab {
@@ -231,12 +234,31 @@ fn a_terminal_has_a_progress_bar() {
 
 #[test]
 fn a_task_keeps_its_deadline_while_another_waits_for_the_events_to_be_read() {
-    let lab = Lab::with_script(r#"yes '{"type":"progress"}' | head -n 9000 >&3; echo answer"#);
-    lab.write("work/tasks", "{\"request\":\"patient\"}\n{\"request\":\"brief\",\"timeout\":1}\n");
-    let line = r#"mkfifo fifo; exec 5<>fifo; exec "$0" batch tasks --output out --adapter x --events fifo"#;
-    let running = lab.shell(line).spawn();
+    // The patient one fills the FIFO. Only then is the other given its task.
+    let lab =
+        Lab::with_script(r#"printf '{"type":"long","text":"%0200000d"}\n' 0 >&3; touch "$MOSAIC_DATA_DIR/ready""#);
+    let line = r#"mkfifo fifo; exec 5<>fifo; exec "$0" batch - --output out --adapter x --events fifo"#;
+    let mut running = lab.shell(line).with(|run| run.stdin(Stdio::piped())).spawn();
+    let mut tasks = running.child.stdin.take().unwrap();
+    writeln!(tasks, "{}", json!({"request": "patient"})).unwrap();
+    lab.await_ready();
+    let fifo = File::open(lab.path("work/fifo")).unwrap();
+    wait_until("the long event is being written", || rustix::io::ioctl_fionread(&fifo).unwrap() > 4096);
+    writeln!(tasks, "{}", json!({"request": "brief", "timeout": 1})).unwrap();
     wait_until("a task has ended", || lab.read("work/out").ends_with('\n'));
     running.signal(Signal::TERM);
     running.output();
     assert_eq!(outcomes(&lab), json!({"2": "timeout"}));
+}
+
+#[test]
+fn every_task_that_is_cancelled_has_its_last_event() {
+    let lab = Lab::with_script(HANG);
+    write_tasks(&lab, &"a ".repeat(16));
+    let running = batch(&lab, "--jobs 16 --events log").spawn();
+    let count = |kind: &str| lab.read("work/log").matches(kind).count();
+    wait_until("all have started", || count("turn_started") == 16);
+    running.signal(Signal::TERM);
+    running.output();
+    assert_eq!(count("run_finished"), 16);
 }

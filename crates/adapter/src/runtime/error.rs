@@ -113,6 +113,7 @@ mod tests {
             ("400 m does not support tools", Kind::UnsupportedCapability, Some(400)),
             ("400 Output blocked by content filtering policy", Kind::ContentRefused, Some(400)),
             ("429 You have reached your API usage limits", Kind::QuotaExhausted, Some(429)),
+            ("429 Retry in 2s. See our API usage limits.", Kind::RateLimited, Some(429)),
             ("404 page not found", Kind::EndpointRefused, Some(404)),
             ("404: model 'x' not found", Kind::ModelNotFound, Some(404)),
             ("Connection error.: connect ECONNREFUSED", Kind::EndpointUnreachable, None),

@@ -176,7 +176,7 @@ impl<'a> Launch<'a> {
     fn without_path(&self, mut failure: Failure) -> Failure {
         let url = self.settings.endpoint.as_ref().filter(|_| failure.status.is_some()).map(Endpoint::url);
         if let Some(path) = url.and_then(|url| url.splitn(4, '/').nth(3)) {
-            failure.message = failure.message.replace(&format!("/{path}"), "/…");
+            failure.message = failure.message.replace(&format!("/{path}/"), "/…/");
         }
         failure
     }

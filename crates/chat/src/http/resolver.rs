@@ -1,7 +1,5 @@
 //! Names are looked up through `mosaic_os`, which a static program needs.
 
-use std::net::SocketAddr;
-
 use reqwest::dns::{Addrs, Name, Resolve, Resolving};
 
 pub(super) struct Resolver;
@@ -10,7 +8,7 @@ impl Resolve for Resolver {
     fn resolve(&self, name: Name) -> Resolving {
         Box::pin(async move {
             let addresses = tokio::task::spawn_blocking(move || mosaic_os::addresses_of(name.as_str())).await??;
-            Ok(Box::new(addresses.into_iter().map(|address| SocketAddr::new(address, 0))) as Addrs)
+            Ok(Box::new(addresses.into_iter()) as Addrs)
         })
     }
 }
