@@ -71,7 +71,12 @@ impl Run {
     }
 
     fn resolve(&mut self, config: &Config, layers: &Layers<'_>) -> Result<(Adapter, Resolved)> {
-        let adapter = catalog::find_allowed(config, layers.adapter(), &self.watch)?;
+        let adapter = catalog::find_allowed(config, layers.adapter(), &self.watch).map_err(|failure| {
+            if layers.names_an_adapter() || config.allows(layers.adapter()) {
+                return failure;
+            }
+            failure.with_hint("it is the default; --adapter NAME and --model NAME:MODEL choose one that is in `allow`")
+        })?;
         self.report.record.adapter = Some(adapter.name.clone());
         let mut resolved = layers.resolve(&adapter.manifest);
         self.limit_to(resolved.settings.timeout.limit());

@@ -76,7 +76,7 @@ impl Adapter for Pi {
         }
         // `doctor` is not told whether runs will have tools, so this is only a remark.
         checkup.findings.extend(setup::missing_searchers().map(|(tool, program)| {
-            Finding::of("tools", Ok(format!("pi's {tool} tool will not work until {program} is on PATH")))
+            Finding::of("tools", Ok(format!("a model would not be offered {tool}, which needs {program} on PATH")))
         }));
         Ok(checkup.findings)
     }

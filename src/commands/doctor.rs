@@ -39,8 +39,12 @@ pub fn examine(context: &Context, config: &Config, choice: &Choice) -> Findings 
     findings.add("sandbox", sandbox(plan.ok()));
     findings.add("settings", plan.map(backend).map_err(Clone::clone));
     // An adapter with a login may have that instead of a key, which only it can tell.
-    if let Some(plan) = plan.ok().filter(|plan| !plan.adapter.manifest.has(Feature::Login)) {
+    let needs_key = |plan: &&Plan| !plan.adapter.manifest.has(Feature::Login);
+    if let Some(plan) = plan.ok().filter(needs_key) {
         findings.add("key", key(plan));
+    }
+    for plan in route.iter().flat_map(|route| &route.fallbacks).map(|leg| &leg.plan).filter(needs_key) {
+        findings.add(&format!("key of {}", plan.resolved.profile.as_deref().unwrap_or_default()), key(plan));
     }
     match context.begin_quietly().command(config, choice, Command::Doctor) {
         Ok(output) => findings::parse(&output).for_each(|line| match line {

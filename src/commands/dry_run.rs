@@ -12,6 +12,7 @@ use crate::config::Config;
 use crate::output::{Paint, Stdout, Table};
 use crate::plan::environment::{self, Job, Places};
 use crate::plan::{Confinement, Route};
+use crate::resolve::Source;
 use crate::run::Run;
 use crate::settings::SETTINGS;
 use crate::{Result, json};
@@ -103,7 +104,10 @@ impl DryRun {
                 .as_ref()
                 .filter(|key| setting.key == "api_key_env" && Some(&key.variable) != value.as_ref())
             {
-                (value, source) = (Some(key.variable.clone()), Some("manifest".to_owned()));
+                (value, source) = (Some(key.variable.clone()), Some(Source::Manifest.to_string()));
+            }
+            if setting.key == "max_steps" && value.is_none() {
+                (value, source) = (Some(plan.max_steps().to_string()), Some(Source::Default.to_string()));
             }
             Setting { key: setting.key, value, source }
         });

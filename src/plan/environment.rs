@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use mosaic_contract::{CONTRACT_VERSION, Tools, Usage, limits, vars};
+use mosaic_contract::{CONTRACT_VERSION, Tools, Usage, vars};
 use secrecy::ExposeSecret;
 
 use super::Plan;
@@ -92,10 +92,7 @@ pub fn build(job: &Job<'_>, places: &Places) -> BTreeMap<OsString, OsString> {
         (vars::ATTEMPT_TIMEOUT, seconds(settings.attempt_timeout)),
         (vars::RETRIES, Some(if plan.retries_in_place() { settings.retries.0 } else { 0 }.to_string())),
         (vars::MAX_TOTAL_TOKENS, plan.tokens_left(job.usage).map(|left| left.to_string())),
-        (
-            vars::MAX_STEPS,
-            Some(settings.max_steps.map_or(limits::default_max_steps(settings.tools), |most| most.0).to_string()),
-        ),
+        (vars::MAX_STEPS, Some(plan.max_steps().to_string())),
         (vars::BASE_URL, settings.shown("base_url")),
         (vars::HEADERS, settings.shown("headers")),
         (vars::OPTIONS, settings.shown("options")),

@@ -16,7 +16,7 @@ pub use access::{Access, Confinement};
 pub use backend::Backend;
 pub use command::Command;
 use mosaic_contract::redact::Redactor;
-use mosaic_contract::{Kind, Usage};
+use mosaic_contract::{Kind, Usage, limits};
 pub use route::{Leg, Route};
 use secrecy::ExposeSecret;
 
@@ -94,6 +94,10 @@ impl Plan {
 
     pub fn tokens_left(&self, used: Option<Usage>) -> Option<u64> {
         Some(self.settings().max_total_tokens?.0.saturating_sub(used.unwrap_or_default().total()))
+    }
+
+    pub fn max_steps(&self) -> u64 {
+        self.settings().max_steps.map_or(limits::default_max_steps(self.settings().tools), |most| most.0)
     }
 
     pub fn settings(&self) -> &Settings {

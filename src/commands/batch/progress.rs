@@ -152,7 +152,9 @@ impl Progress {
 
         let counts = [(summary.skipped, "ok before"), (summary.failed, "failed"), (left.unwrap_or(0), "not run")];
         let counts = counts.map(|(count, what)| if count > 0 { format!(", {count} {what}") } else { String::new() });
-        let took = duration::display(Duration::from_millis(summary.duration_ms.next_multiple_of(100)));
+        let took = duration::display(Duration::from_millis(
+            summary.duration_ms.next_multiple_of(if summary.duration_ms < 1000 { 1 } else { 100 }),
+        ));
         let paint = Paint::new(self.console.can_draw());
         let output = paint.apply(Tone::Plain, &output.to_string_lossy());
         let mut text =

@@ -33,6 +33,7 @@ pub struct Entry {
 }
 
 pub struct Queue {
+    path: PathBuf,
     lines: Lines,
     folder: Option<PathBuf>,
     shard: Shard,
@@ -41,7 +42,8 @@ pub struct Queue {
     position: u64,
     /// The ids so far, of all shards, so that every shard agrees on which one is a repeat.
     ids: HashSet<Mark>,
-    has_named_ids: bool,
+    /// Every id in the file that could be a line's number. They are read at the first bad line.
+    numeric_ids: Option<HashSet<u64>>,
     pub done: Done,
 }
 
@@ -69,13 +71,14 @@ impl Queue {
     pub fn open(path: &Path, shard: Shard, watch: &Watch) -> Result<Self> {
         let lines = Lines::open(path, "the tasks", task::MOST_BYTES, watch)?;
         Ok(Self {
+            path: path.to_owned(),
             lines,
             folder: task::folder_of(path),
             shard,
             line: 0,
             position: 0,
             ids: HashSet::new(),
-            has_named_ids: false,
+            numeric_ids: None,
             done: Done::new(),
         })
     }
@@ -89,13 +92,12 @@ impl Queue {
             let text = text.map_err(|failure| failure.kind.because(format!("{place} {}", failure.message)));
             let mut task = text.and_then(|text| Task::parse(&text, &place, self.folder.clone()));
             let named = task.as_ref().ok().and_then(|task| task.id.as_ref()).map(|Id(id)| id.clone());
-            self.has_named_ids |= named.is_some();
             let mut id = named.unwrap_or_else(|| self.line.to_string());
             if task.is_ok() && !self.ids.insert(Mark::of(&id)) {
                 task = Err(invalid(format!("{place} has the id `{id}`, which an earlier task has")));
             }
             if task.is_err() {
-                id = self.id_of_a_bad_line();
+                id = self.id_of_a_bad_line(watch)?;
             }
             match is_ours {
                 true if task.is_ok() && self.done.get(&Mark::of(&id)) == Some(&Mark::of(&hash)) => skip(),
@@ -107,10 +109,25 @@ impl Queue {
     }
 
     /// Its number, unless a task has that as its id, and would have its result hidden.
-    fn id_of_a_bad_line(&self) -> String {
-        let mark = Mark::of(&self.line.to_string());
-        let is_taken = self.has_named_ids && (self.ids.contains(&mark) || self.done.contains_key(&mark));
-        format!("{}{}", if is_taken { "line:" } else { "" }, self.line)
+    fn id_of_a_bad_line(&mut self, watch: &Watch) -> Result<String> {
+        let is_taken = if self.folder.is_some() {
+            let ids = self.numeric_ids.take().map_or_else(|| self.read_numeric_ids(watch), Ok)?;
+            self.numeric_ids.insert(ids).contains(&self.line)
+        } else {
+            // A pipe cannot be read ahead, but an earlier start has seen its later tasks.
+            let mark = Mark::of(&self.line.to_string());
+            self.ids.contains(&mark) || self.done.contains_key(&mark)
+        };
+        Ok(format!("{}{}", if is_taken { "line:" } else { "" }, self.line))
+    }
+
+    fn read_numeric_ids(&self, watch: &Watch) -> Result<HashSet<u64>> {
+        let (mut all, mut ids) = (Self::open(&self.path, self.shard, watch)?, HashSet::new());
+        while let Some((text, _)) = all.next_line(watch)? {
+            let id = text.and_then(|text| Task::parse(&text, "", None)).ok().and_then(|task| task.id);
+            ids.extend(id.and_then(|Id(id)| id.parse::<u64>().ok().filter(|number| number.to_string() == id)));
+        }
+        Ok(ids)
     }
 
     /// The next line that is not blank, and whether it is this shard's.

@@ -90,6 +90,16 @@ fn a_bad_line_does_not_hide_the_task_whose_id_is_its_number() {
 }
 
 #[test]
+fn a_bad_line_does_not_hide_a_later_task_either() {
+    let (lab, tasks) = (logging(), "bad\n{\"id\": 1, \"request\": \"one\"}\n");
+    lab.write("work/tasks", tasks);
+    for run in [batch(&lab, ""), batch(&lab, ""), lab.mosaic(&words("batch - --output out --adapter x")).input(tasks)] {
+        assert_eq!(run.output().status.code(), Some(7));
+        assert_eq!((outcomes(&lab), ran(&lab)), (json!({"1": "one", "line:1": "invalid_config"}), "one".to_owned()));
+    }
+}
+
+#[test]
 fn a_file_saved_another_way_is_the_same_tasks() {
     let lab = logging();
     // U+0A0A has a line feed's byte in each half.

@@ -63,3 +63,12 @@ fn completions_know_the_flags_of_each_command() {
     assert_eq!(lab.program("bash").args(&["-c", complete]).args(&[script]).answer(), "--shard\n");
     lab.mosaic(&words("completions nope")).fails(Kind::InvalidConfig);
 }
+
+#[test]
+fn a_fallback_that_lacks_its_key_is_a_fault() {
+    let lab = Lab::with_script("echo ok");
+    lab.config("[profiles.spare]\napi_key_env = 'SPARE_KEY'");
+    let doctor = || lab.mosaic(&words("doctor --adapter x --fallback spare"));
+    assert_eq!(failed(&report(doctor(), "findings").1), ["key of spare: SPARE_KEY is not set"]);
+    assert_eq!(report(doctor().env("SPARE_KEY", KEY), "findings").0, 0);
+}
