@@ -75,9 +75,10 @@ impl Adapter for Pi {
             None => checkup.findings.push(Finding::of("provider", required_provider(settings))),
         }
         // `doctor` is not told whether runs will have tools, so this is only a remark.
-        checkup.findings.extend(setup::missing_searchers().map(|(tool, program)| {
-            Finding::of("tools", Ok(format!("a model would not be offered {tool}, which needs {program} on PATH")))
-        }));
+        if let Some(runtime) = checkup.findings.first_mut().filter(|runtime| runtime.ok) {
+            let remark = |(tool, program)| format!("; its {tool} tool is off, as {program} is not on PATH");
+            runtime.detail.extend(setup::missing_searchers().map(remark));
+        }
         Ok(checkup.findings)
     }
 

@@ -1,13 +1,11 @@
 //! `mosaic runs`.
 
-use std::time::Duration;
-
-use mosaic_contract::{Kind, duration};
+use mosaic_contract::Kind;
 use serde_json::Value;
 
 use super::Context;
 use crate::cli::RunsArguments;
-use crate::output::{Paint, Stdout, Table, Tone};
+use crate::output::{self, Cell, Paint, Stdout, Table, Tone};
 use crate::store::records::{Records, Stored};
 use crate::{Result, invalid};
 
@@ -116,13 +114,9 @@ fn text(value: &Value) -> String {
 }
 
 fn took(record: &Value) -> String {
-    match record["duration_ms"].as_u64().unwrap_or_default() {
-        millis @ ..1000 => format!("{millis}ms"),
-        millis @ ..60_000 => format!("{:.1}s", millis as f64 / 1000.0),
-        millis => duration::display(Duration::from_secs(millis / 1000)),
-    }
+    output::rounded_time(record["duration_ms"].as_u64().unwrap_or_default())
 }
 
-fn outcome(kind: &Value) -> crate::output::Cell {
+fn outcome(kind: &Value) -> Cell {
     kind.as_str().map_or_else(|| Tone::Good.cell("ok"), |kind| Tone::Bad.cell(kind))
 }

@@ -8,7 +8,7 @@ use mosaic_contract::{Failure, Kind, duration};
 use serde::Serialize;
 
 use crate::Result;
-use crate::output::{Console, Paint, Table, Tone};
+use crate::output::{self, Console, Paint, Table, Tone};
 use crate::report;
 use crate::watch::Watch;
 
@@ -152,9 +152,7 @@ impl Progress {
 
         let counts = [(summary.skipped, "ok before"), (summary.failed, "failed"), (left.unwrap_or(0), "not run")];
         let counts = counts.map(|(count, what)| if count > 0 { format!(", {count} {what}") } else { String::new() });
-        let took = duration::display(Duration::from_millis(
-            summary.duration_ms.next_multiple_of(if summary.duration_ms < 1000 { 1 } else { 100 }),
-        ));
+        let took = output::rounded_time(summary.duration_ms);
         let paint = Paint::new(self.console.can_draw());
         let output = paint.apply(Tone::Plain, &output.to_string_lossy());
         let mut text =
