@@ -20,6 +20,7 @@ SECTIONS { .text.hot : {
   .text._RNvXs4_Nt*5alloc6stringNt*6StringNtNt*4core5clone5Clone5clone
   .text._RNvXsD_Nt*5alloc3vecINt*3VechEINtNt*4core7convert4FromReE4from
   .text._RNvXsP_Nt*5alloc6stringNt*6StringINtNt*4core7convert4FromINtNt*6borrow3CoweEE4from
+  .text._RNvXsZ_Nt*5alloc6stringNt*6StringNtNt*4core3fmt5Write10write_char
   .text._RNvXsZ_Nt*5alloc6stringNt*6StringNtNt*4core3fmt5Write9write_str
   .text._RNvXs_NvMs_NtNt*5alloc3ffi5c_strNt*7CString3newRShNt*11SpecNewImpl13spec_new_impl
   .text._RNvXsf_Nt*5alloc5boxedINt*3*4core5clone5Clone5clone
@@ -520,13 +521,13 @@ SECTIONS { .text.hot : {
   .text._ZN79_$LT$mio..net..tcp..stream..TcpStream$u20$as$u20$mio..event..source..Source$GT$8register17h*
   .text._ZN80_$LT$mio..net..tcp..stream..TcpStream$u20$as$u20$std..os..fd..raw..FromRawFd$GT$11from_raw_fd17h*
   .text._ZN83_$LT$mio..event..events..Iter$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4next17h* )
-*.mosaic.*-cgu.*( .text._RNvMs5_NtNt*3std2io5errorNt*5Error4kind
-  .text._RNvXsZ_Nt*5alloc6stringNt*6StringNtNt*4core3fmt5Write9write_str.llvm.1038865006166569000
-  .text._RNvXsZ_Nt*5alloc6stringNt*6StringNtNt*4core3fmt5Write9write_str.llvm.17858280908315162413
-  .text._RNvXsZ_Nt*5alloc6stringNt*6StringNtNt*4core3fmt5Write9write_str.llvm.9850331943408546541
+*.mosaic.*-cgu.*( .text._RNvXsZ_Nt*5alloc6stringNt*6StringNtNt*4core3fmt5Write9write_str.llvm.10592939706415160609
+  .text._RNvXsZ_Nt*5alloc6stringNt*6StringNtNt*4core3fmt5Write9write_str.llvm.4054616408573936251
+  .text._RNvXsZ_Nt*5alloc6stringNt*6StringNtNt*4core3fmt5Write9write_str.llvm.868292185175734928
   .text._RNvXsq_Nt*5alloc6stringNt*6StringNtNt*4core3fmt7Display3fmt
-  .text._RNvXsq_Nt*5alloc6stringNt*6StringNtNt*4core3fmt7Display3fmt.llvm.10930691634156029235
-  .text._RNvXsq_Nt*5alloc6stringNt*6StringNtNt*4core3fmt7Display3fmt.llvm.17858280908315162413
+  .text._RNvXsq_Nt*5alloc6stringNt*6StringNtNt*4core3fmt7Display3fmt.llvm.8663015125264363054
+  .text._RNvXsq_Nt*5alloc6stringNt*6StringNtNt*4core3fmt7Display3fmt.llvm.868292185175734928
+  .text._RNvXsq_Nt*5alloc6stringNt*6StringNtNt*4core3fmt7Display3fmt.llvm.9069540048524503768
   .text._RNvXsv_NtNt*4core3str7patternNt*11StrSearcherNt*8Searcher10next_match
   .text._ZN102_$LT$core..iter..adapters..map..Map$LT$I$C$F$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4fold17h*
   .text._ZN102_$LT$core..iter..adapters..map..Map$LT$I$C$F$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$8try_fold17h*
@@ -538,6 +539,7 @@ SECTIONS { .text.hot : {
   .text._ZN108_$LT$alloc..collections..btree..map..Iter$LT$K$C$V$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4next17h*
   .text._ZN108_$LT$mosaic..settings..tables..Headers$u20$as$u20$core..convert..TryFrom$LT$serde_json..value..Value$GT$$GT$8try_from17h*
   .text._ZN10serde_core2de5impls87_$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$core..option..Option$LT$T$GT$$GT$11deserialize17h*
+  .text._ZN10serde_core2de5impls91_$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$core..result..Result$LT$T$C$E$GT$$GT$11deserialize17h*
   .text._ZN10serde_core2de9MapAccess10next_value17h*
   .text._ZN10serde_core3ser12SerializeMap15serialize_entry17h*
   .text._ZN10serde_core3ser5impls62_$LT$impl$u20$serde_core..ser..Serialize$u20$for$u20$$RF$T$GT$9serialize17h*
@@ -548,6 +550,7 @@ SECTIONS { .text.hot : {
   .text._ZN118_$LT$$u5b$core..mem..maybe_uninit..MaybeUninit$LT$T$GT$$u5d$$u20$as$u20$core..array..iter..iter_inner..PartialDrop$GT$12partial_drop17h*
   .text._ZN121_$LT$clap_builder..parser..matches..arg_matches..ValuesRef$LT$T$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4next17h*
   .text._ZN123_$LT$indexmap..map..IndexMap$LT$K$C$V$C$S$GT$$u20$as$u20$core..iter..traits..collect..FromIterator$LT$$LP$K$C$V$RP$$GT$$GT$9from_iter17h*
+  .text._ZN129_$LT$$u5b$core..mem..maybe_uninit..MaybeUninit$LT$T$GT$$u3b$$u20$N$u5d$$u20$as$u20$core..array..iter..iter_inner..PartialDrop$GT$12partial_drop17h*
   .text._ZN12clap_builder6parser5error12MatchesError6unwrap17h*
   .text._ZN12clap_builder6parser7matches11arg_matches10ArgMatches11try_get_one17h*
   .text._ZN12clap_builder6parser7matches11arg_matches10ArgMatches12try_get_many17h*
@@ -555,6 +558,7 @@ SECTIONS { .text.hot : {
   .text._ZN12clap_builder6parser7matches11arg_matches10ArgMatches8get_many17h*
   .text._ZN12clap_builder6parser7matches11arg_matches49unwrap_downcast_ref$u7b$$u7b$reify.shim$u7d$$u7d$17h*
   .text._ZN12clap_builder7builder3arg3Arg14overrides_with17h*
+  .text._ZN12clap_builder7builder7command7Command20try_get_matches_from17h*
   .text._ZN12clap_builder7builder7command7Command4args17h*
   .text._ZN136_$LT$alloc..collections..btree..map..BTreeMap$LT$K$C$V$GT$$u20$as$u20$core..iter..traits..collect..FromIterator$LT$$LP$K$C$V$RP$$GT$$GT$9from_iter17h*
   .text._ZN137_$LT$alloc..collections..btree..dedup_sorted_iter..DedupSortedIter$LT$K$C$V$C$I$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4next17h*
@@ -579,21 +583,20 @@ SECTIONS { .text.hot : {
   .text._ZN3std2io19default_read_to_end16small_probe_read17h*
   .text._ZN3std2io19default_read_to_end17h*
   .text._ZN3std2io5Write9write_all17h*
+  .text._ZN3std2os4unix2fs7FileExt13read_exact_at17h*
   .text._ZN3std2rt10lang_start28_$u7b$$u7b$closure$u7d$$u7d$17h*
   .text._ZN3std3sys9backtrace28__rust_begin_short_backtrace17h*
   .text._ZN3std4path4Path4join17h*
   .text._ZN3std5panic12catch_unwind17h*
   .text._ZN3std7process7Command4envs17h*
-  .text._ZN4core3ops8function5FnMut8call_mut17h*
   .text._ZN4core3ops8function5impls79_$LT$impl$u20$core..ops..function..FnMut$LT$A$GT$$u20$for$u20$$RF$mut$u20$F$GT$8call_mut17h*
   .text._ZN4core3ops8function6FnOnce9call_once17h*
-  .text._ZN4core3ptr110drop_in_place$LT$alloc..vec..into_iter..IntoIter$LT$$LP$alloc..string..String$C$std..path..PathBuf$RP$$GT$$GT$17h*
+  .text._ZN4core3ptr106drop_in_place$LT$core..option..Option$LT$$LP$mosaic..resolve..Source$C$mosaic..settings..Layer$RP$$GT$$GT$17h*
   .text._ZN4core3ptr112drop_in_place$LT$core..option..Option$LT$$LP$std..ffi..os_str..OsString$C$std..ffi..os_str..OsString$RP$$GT$$GT$17h*
   .text._ZN4core3ptr114drop_in_place$LT$alloc..collections..btree..map..IntoIter$LT$alloc..string..String$C$alloc..string..String$GT$$GT$17h*
-  .text._ZN4core3ptr115drop_in_place$LT$core..option..Option$LT$$LP$mosaic..settings..layers..Source$C$mosaic..settings..Layer$RP$$GT$$GT$17h*
   .text._ZN4core3ptr130drop_in_place$LT$core..result..Result$LT$$LP$$RP$$C$alloc..boxed..Box$LT$dyn$u20$core..any..Any$u2b$core..marker..Send$GT$$GT$$GT$17h*
+  .text._ZN4core3ptr132drop_in_place$LT$core..option..Option$LT$core..result..Result$LT$mosaic_os..signals..Interrupter$C$std..io..error..Error$GT$$GT$$GT$17h*
   .text._ZN4core3ptr148drop_in_place$LT$core..result..Result$LT$alloc..vec..Vec$LT$$LP$jiff..civil..date..Date$C$std..path..PathBuf$RP$$GT$$C$std..io..error..Error$GT$$GT$17h*
-  .text._ZN4core3ptr158drop_in_place$LT$core..iter..adapters..flatten..Flatten$LT$core..array..iter..IntoIter$LT$core..option..Option$LT$std..path..PathBuf$GT$$C$2_usize$GT$$GT$$GT$17h*
   .text._ZN4core3ptr201drop_in_place$LT$core..option..Option$LT$$LP$serde_spanned..spanned..Spanned$LT$alloc..borrow..Cow$LT$str$GT$$GT$$C$serde_spanned..spanned..Spanned$LT$toml..de..parser..devalue..DeValue$GT$$RP$$GT$$GT$17h*
   .text._ZN4core3ptr203drop_in_place$LT$core..iter..adapters..filter_map..FilterMap$LT$core..iter..adapters..flatten..Flatten$LT$std..fs..ReadDir$GT$$C$mosaic..store..records..Records..days..$u7b$$u7b$closure$u7d$$u7d$$GT$$GT$17h*
   .text._ZN4core3ptr37drop_in_place$LT$mosaic..run..Run$GT$17h*
@@ -602,39 +605,43 @@ SECTIONS { .text.hot : {
   .text._ZN4core3ptr42drop_in_place$LT$std..io..error..Error$GT$17h*
   .text._ZN4core3ptr42drop_in_place$LT$std..process..Command$GT$17h*
   .text._ZN4core3ptr43drop_in_place$LT$mosaic..config..Config$GT$17h*
+  .text._ZN4core3ptr43drop_in_place$LT$mosaic..report..Record$GT$17h*
   .text._ZN4core3ptr44drop_in_place$LT$mosaic..report..Address$GT$17h*
+  .text._ZN4core3ptr44drop_in_place$LT$mosaic..resolve..Choice$GT$17h*
+  .text._ZN4core3ptr44drop_in_place$LT$mosaic..resolve..Layers$GT$17h*
+  .text._ZN4core3ptr44drop_in_place$LT$mosaic..resolve..Source$GT$17h*
   .text._ZN4core3ptr44drop_in_place$LT$mosaic..settings..Layer$GT$17h*
+  .text._ZN4core3ptr45drop_in_place$LT$mosaic..catalog..Adapter$GT$17h*
+  .text._ZN4core3ptr45drop_in_place$LT$mosaic..request..Sources$GT$17h*
   .text._ZN4core3ptr46drop_in_place$LT$mosaic..process..Listener$GT$17h*
+  .text._ZN4core3ptr46drop_in_place$LT$mosaic..resolve..Resolved$GT$17h*
   .text._ZN4core3ptr47drop_in_place$LT$mosaic..plan..route..Route$GT$17h*
   .text._ZN4core3ptr49drop_in_place$LT$$u5b$std..path..PathBuf$u5d$$GT$17h*
   .text._ZN4core3ptr50drop_in_place$LT$alloc..borrow..Cow$LT$str$GT$$GT$17h*
+  .text._ZN4core3ptr53drop_in_place$LT$mosaic..output..console..Console$GT$17h*
   .text._ZN4core3ptr53drop_in_place$LT$mosaic..output..events..EventLog$GT$17h*
   .text._ZN4core3ptr53drop_in_place$LT$mosaic..output..events..OwnEvent$GT$17h*
-  .text._ZN4core3ptr53drop_in_place$LT$mosaic..settings..layers..Choice$GT$17h*
-  .text._ZN4core3ptr53drop_in_place$LT$mosaic..settings..layers..Layers$GT$17h*
-  .text._ZN4core3ptr53drop_in_place$LT$mosaic..settings..layers..Source$GT$17h*
   .text._ZN4core3ptr54drop_in_place$LT$mosaic..process..scratch..Scratch$GT$17h*
-  .text._ZN4core3ptr55drop_in_place$LT$mosaic..settings..layers..Resolved$GT$17h*
-  .text._ZN4core3ptr59drop_in_place$LT$clap_builder..builder..ext..Extensions$GT$17h*
   .text._ZN4core3ptr60drop_in_place$LT$clap_builder..builder..command..Command$GT$17h*
-  .text._ZN4core3ptr60drop_in_place$LT$mosaic_contract..redact..RedactedStream$GT$17h*
+  .text._ZN4core3ptr65drop_in_place$LT$core..option..Option$LT$mosaic..task..Id$GT$$GT$17h*
   .text._ZN4core3ptr67drop_in_place$LT$core..option..Option$LT$std..path..PathBuf$GT$$GT$17h*
-  .text._ZN4core3ptr70drop_in_place$LT$core..option..Option$LT$alloc..string..String$GT$$GT$17h*
   .text._ZN4core3ptr70drop_in_place$LT$core..option..Option$LT$mosaic..report..Error$GT$$GT$17h*
-  .text._ZN4core3ptr72drop_in_place$LT$core..option..Option$LT$mosaic..report..Address$GT$$GT$17h*
   .text._ZN4core3ptr75drop_in_place$LT$clap_builder..parser..matches..arg_matches..ArgMatches$GT$17h*
+  .text._ZN4core3ptr78drop_in_place$LT$$LP$mosaic..resolve..Source$C$mosaic..settings..Layer$RP$$GT$17h*
   .text._ZN4core3ptr80drop_in_place$LT$core..option..Option$LT$clap_builder..builder..str..Str$GT$$GT$17h*
   .text._ZN4core3ptr80drop_in_place$LT$core..option..Option$LT$mosaic..store..records..Records$GT$$GT$17h*
-  .text._ZN4core3ptr81drop_in_place$LT$core..option..Option$LT$mosaic_contract..endpoint..Proxy$GT$$GT$17h*
+  .text._ZN4core3ptr81drop_in_place$LT$core..option..Option$LT$mosaic..output..console..Spinner$GT$$GT$17h*
   .text._ZN4core3ptr82drop_in_place$LT$core..option..Option$LT$mosaic_contract..failure..Failure$GT$$GT$17h*
   .text._ZN4core3ptr84drop_in_place$LT$$LP$std..ffi..os_str..OsString$C$std..ffi..os_str..OsString$RP$$GT$17h*
+  .text._ZN4core3ptr84drop_in_place$LT$core..option..Option$LT$mosaic_contract..endpoint..Endpoint$GT$$GT$17h*
   .text._ZN4core3ptr86drop_in_place$LT$core..option..Option$LT$mosaic..store..sessions..Conversation$GT$$GT$17h*
-  .text._ZN4core3ptr87drop_in_place$LT$$LP$mosaic..settings..layers..Source$C$mosaic..settings..Layer$RP$$GT$17h*
   .text._ZN4core3ptr90drop_in_place$LT$core..option..Option$LT$alloc..vec..Vec$LT$std..path..PathBuf$GT$$GT$$GT$17h*
   .text._ZN4core3ptr93drop_in_place$LT$core..option..Option$LT$alloc..vec..Vec$LT$alloc..string..String$GT$$GT$$GT$17h*
   .text._ZN4core3ptr93drop_in_place$LT$core..result..Result$LT$$LP$$RP$$C$mosaic_contract..failure..Failure$GT$$GT$17h*
   .text._ZN4core3ptr97drop_in_place$LT$core..option..Option$LT$clap_builder..builder..value_parser..ValueParser$GT$$GT$17h*
+  .text._ZN4core3str21_$LT$impl$u20$str$GT$11starts_with17h*
   .text._ZN4core3str7pattern14TwoWaySearcher4next17h*
+  .text._ZN4core4iter6traits8iterator8Iterator5eq_by17h*
   .text._ZN4core4iter8adapters11try_process17h*
   .text._ZN4core5slice4sort6shared9smallsort11insert_tail17h*
   .text._ZN4core6option19Option$LT$$RF$T$GT$6cloned17h*
@@ -667,17 +674,18 @@ SECTIONS { .text.hot : {
   .text._ZN65_$LT$jiff..timestamp..Timestamp$u20$as$u20$core..fmt..Display$GT$3fmt17h*
   .text._ZN65_$LT$mosaic..settings..Settings$u20$as$u20$core..clone..Clone$GT$5clone17h*
   .text._ZN67_$LT$alloc..vec..Vec$LT$T$C$A$GT$$u20$as$u20$core..clone..Clone$GT$5clone17h*
-  .text._ZN67_$LT$mosaic..report..Text$u20$as$u20$serde_core..ser..Serialize$GT$9serialize17h*
   .text._ZN68_$LT$alloc..sync..Arc$LT$T$GT$$u20$as$u20$core..default..Default$GT$7default17h*
   .text._ZN6mosaic3cli5parse17h*
   .text._ZN6mosaic3cli6choice17h*
   .text._ZN6mosaic3cli7grammar4path17h*
   .text._ZN6mosaic3cli7grammar6switch17h*
   .text._ZN6mosaic3cli7grammar7profile17h*
+  .text._ZN6mosaic3cli7grammar7setting17h*
   .text._ZN6mosaic3cli7grammar9run_flags17h*
   .text._ZN6mosaic3run3Run5begin17h*
   .text._ZN6mosaic3run3Run6record17h*
   .text._ZN6mosaic3run3Run8conclude17h*
+  .text._ZN6mosaic4flow34_$LT$impl$u20$mosaic..run..Run$GT$12read_request17h*
   .text._ZN6mosaic4flow34_$LT$impl$u20$mosaic..run..Run$GT$4plan17h*
   .text._ZN6mosaic4flow34_$LT$impl$u20$mosaic..run..Run$GT$5adopt17h*
   .text._ZN6mosaic4flow34_$LT$impl$u20$mosaic..run..Run$GT$7resolve17h*
@@ -695,9 +703,11 @@ SECTIONS { .text.hot : {
   .text._ZN6mosaic4plan4Plan14add_secrets_to17h*
   .text._ZN6mosaic4plan4Plan3new17h*
   .text._ZN6mosaic4plan4Plan5admit17h*
-  .text._ZN6mosaic4plan4Plan5check17h*
-  .text._ZN6mosaic4plan4Plan5reach17h*
+  .text._ZN6mosaic4plan4Plan7checked17h*
+  .text._ZN6mosaic4plan4Plan8assemble17h*
   .text._ZN6mosaic4plan5route3Leg3new17h*
+  .text._ZN6mosaic4plan5route5Route3new17h*
+  .text._ZN6mosaic4plan6access1_90_$LT$impl$u20$serde_core..ser..Serialize$u20$for$u20$mosaic..plan..access..Confinement$GT$9serialize17h*
   .text._ZN6mosaic4plan6access4real17h*
   .text._ZN6mosaic4plan6access6Access6decide17h*
   .text._ZN6mosaic4plan6prompt8assemble17h*
@@ -709,9 +719,6 @@ SECTIONS { .text.hot : {
   .text._ZN6mosaic5input4read17h*
   .text._ZN6mosaic5input6anchor17h*
   .text._ZN6mosaic5input6strict19from_versioned_toml17h*
-  .text._ZN6mosaic5input7request19refuse_unread_stdin17h*
-  .text._ZN6mosaic5input7request7Sources15names_a_request17h*
-  .text._ZN6mosaic5input7request7Sources4read17h*
   .text._ZN6mosaic5input8absolute17h*
   .text._ZN6mosaic5input8encoding8Encoding6decode17h*
   .text._ZN6mosaic5input8encoding8Encoding9marked_in17h*
@@ -720,6 +727,7 @@ SECTIONS { .text.hot : {
   .text._ZN6mosaic5input9read_some17h*
   .text._ZN6mosaic5store11make_folder17h*
   .text._ZN6mosaic5store7records1_85_$LT$impl$u20$serde_core..ser..Serialize$u20$for$u20$mosaic..store..records..Line$GT$9serialize17h*
+  .text._ZN6mosaic5store7records7Records2of17h*
   .text._ZN6mosaic5store7records7Records4days17h*
   .text._ZN6mosaic5store7records7Records6append17h*
   .text._ZN6mosaic5watch5Watch4poll17h*
@@ -729,37 +737,32 @@ SECTIONS { .text.hot : {
   .text._ZN6mosaic6config4file4File5check17h*
   .text._ZN6mosaic6config4file4File6anchor17h*
   .text._ZN6mosaic6config5named17h*
+  .text._ZN6mosaic6config5names18check_adapter_name17h*
   .text._ZN6mosaic6config6Config2of17h*
   .text._ZN6mosaic6config6Config4load17h*
   .text._ZN6mosaic6config6Config5parse17h*
   .text._ZN6mosaic6config6Config6allows17h*
-  .text._ZN6mosaic6config6Config7records17h*
   .text._ZN6mosaic6config7folders11user_folder17h*
   .text._ZN6mosaic6config7folders7Folders2of17h*
   .text._ZN6mosaic6config7folders7Folders2of28_$u7b$$u7b$closure$u7d$$u7d$17h*
   .text._ZN6mosaic6config9user_file17h*
-  .text._ZN6mosaic6output6events6Fields3get17h*
   .text._ZN6mosaic6output6events8EventLog4emit17h*
   .text._ZN6mosaic6output6events8EventLog7forward17h*
+  .text._ZN6mosaic6output6fields6Fields3get17h*
   .text._ZN6mosaic6output6stdout6Stdout10write_json17h*
   .text._ZN6mosaic6output6stdout6Stdout13write_trusted17h*
   .text._ZN6mosaic6output6stdout6Stdout5write17h*
   .text._ZN6mosaic6output6stdout6Stdout8end_line17h*
   .text._ZN6mosaic6output7console4send17h*
   .text._ZN6mosaic6output7console7Console12stop_spinner17h*
-  .text._ZN6mosaic6output7console7Console4spin17h*
+  .text._ZN6mosaic6output7console7Console13start_spinner17h*
   .text._ZN6mosaic6output7console7Console5relay17h*
   .text._ZN6mosaic6output7console7Console5write17h*
-  .text._ZN6mosaic6report1_79_$LT$impl$u20$serde_core..ser..Serialize$u20$for$u20$mosaic..report..Reason$GT$9serialize17h*
   .text._ZN6mosaic6report1_79_$LT$impl$u20$serde_core..ser..Serialize$u20$for$u20$mosaic..report..Record$GT$9serialize17h*
   .text._ZN6mosaic6report1_79_$LT$impl$u20$serde_core..ser..Serialize$u20$for$u20$mosaic..report..Report$GT$9serialize17h*
-  .text._ZN6mosaic6report1_80_$LT$impl$u20$serde_core..ser..Serialize$u20$for$u20$mosaic..report..Address$GT$9serialize17h*
-  .text._ZN6mosaic6report1_80_$LT$impl$u20$serde_core..ser..Serialize$u20$for$u20$mosaic..report..Attempt$GT$9serialize17h*
-  .text._ZN6mosaic6report1_84_$LT$impl$u20$serde_core..ser..Serialize$u20$for$u20$mosaic..report..Confinement$GT$9serialize17h*
   .text._ZN6mosaic6report6Record8describe17h*
   .text._ZN6mosaic6report6Report22refuse_other_than_text17h*
   .text._ZN6mosaic6report6Report5begin17h*
-  .text._ZN6mosaic7catalog10check_name17h*
   .text._ZN6mosaic7catalog10executable13is_executable17h*
   .text._ZN6mosaic7catalog10executable5check17h*
   .text._ZN6mosaic7catalog10own_folder17h*
@@ -780,25 +783,32 @@ SECTIONS { .text.hot : {
   .text._ZN6mosaic7process6timers6Timers5start17h*
   .text._ZN6mosaic7process6timers6Timers8earliest17h*
   .text._ZN6mosaic7process7scratch12Placeholders6create17h*
+  .text._ZN6mosaic7process7scratch15scratch_parents17h*
   .text._ZN6mosaic7process7scratch7Scratch10candidates17h*
   .text._ZN6mosaic7process7scratch7Scratch6create17h*
   .text._ZN6mosaic7process7verdict5judge17h*
   .text._ZN6mosaic7process8Listener4read17h*
   .text._ZN6mosaic7process8incoming8Incoming4push17h*
   .text._ZN6mosaic7process8incoming8Incoming9take_line17h*
+  .text._ZN6mosaic7request19refuse_unread_stdin17h*
+  .text._ZN6mosaic7request7Sources15names_a_request17h*
+  .text._ZN6mosaic7request7Sources4read17h*
+  .text._ZN6mosaic7resolve21timeout_before_config17h*
+  .text._ZN6mosaic7resolve6Layers6gather17h*
+  .text._ZN6mosaic7resolve6Layers7adapter17h*
+  .text._ZN6mosaic7resolve6Layers7resolve17h*
   .text._ZN6mosaic8attempts6answer17h*
   .text._ZN6mosaic8attempts6single7attempt17h*
   .text._ZN6mosaic8attempts8Attempts6follow17h*
+  .text._ZN6mosaic8commands3run3run17h*
   .text._ZN6mosaic8commands3run7deliver17h*
+  .text._ZN6mosaic8commands8dispatch17h*
   .text._ZN6mosaic8settings5Layer5merge17h*
   .text._ZN6mosaic8settings5Layer5slots17h*
   .text._ZN6mosaic8settings5Layer6anchor17h*
   .text._ZN6mosaic8settings5Layer6settle17h*
-  .text._ZN6mosaic8settings6layers21timeout_before_config17h*
-  .text._ZN6mosaic8settings6layers6Layers6gather17h*
-  .text._ZN6mosaic8settings6layers6Layers7adapter17h*
-  .text._ZN6mosaic8settings6layers6Layers7resolve17h*
   .text._ZN6mosaic8settings6tables6object17h*
+  .text._ZN6mosaic8settings6values5Value5merge17h*
   .text._ZN6mosaic8settings7declare5merge17h*
   .text._ZN6mosaic8settings7declare6is_key17h*
   .text._ZN6mosaic8settings7declare8Declared4flag17h*
@@ -827,7 +837,6 @@ SECTIONS { .text.hot : {
   .text._ZN91_$LT$toml..de..deserializer..array..ArraySeqAccess$u20$as$u20$serde_core..de..SeqAccess$GT$17next_element_seed17h*
   .text._ZN91_$LT$toml..de..deserializer..table..TableMapAccess$u20$as$u20$serde_core..de..MapAccess$GT$15next_value_seed17h*
   .text._ZN93_$LT$alloc..vec..Vec$LT$std..path..PathBuf$GT$$u20$as$u20$mosaic..settings..values..Value$GT$13from_variable17h*
-  .text._ZN93_$LT$toml..de..deserializer..key..KeyDeserializer$u20$as$u20$serde_core..de..Deserializer$GT$15deserialize_any17h*
   .text._ZN96_$LT$alloc..collections..btree..map..BTreeMap$LT$K$C$V$C$A$GT$$u20$as$u20$core..clone..Clone$GT$5clone13clone_subtree17h*
   .text._ZN96_$LT$alloc..collections..btree..map..BTreeMap$LT$K$C$V$C$A$GT$$u20$as$u20$core..clone..Clone$GT$5clone17h*
   .text._ZN96_$LT$alloc..vec..Vec$LT$alloc..string..String$GT$$u20$as$u20$mosaic..settings..values..Value$GT$13from_variable17h*
@@ -843,6 +852,7 @@ SECTIONS { .text.hot : {
   .text._ZN99_$LT$alloc..collections..btree..map..IntoIter$LT$K$C$V$C$A$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop17h*
   .text._ZN99_$LT$serde_core..de..value..CowStrDeserializer$LT$E$GT$$u20$as$u20$serde_core..de..Deserializer$GT$15deserialize_any17h*
   .text._ZN9mosaic_os6keeper6Keeper4fork17h*
+  .text._ZN9mosaic_os7sandbox8Landlock7ruleset17h*
   .text.main )
 *.mosaic_adapter.*-cgu.*( .text._ZN102_$LT$core..iter..adapters..map..Map$LT$I$C$F$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4next17h*
   .text._ZN104_$LT$core..iter..adapters..cloned..Cloned$LT$I$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4fold17h*
@@ -870,6 +880,7 @@ SECTIONS { .text.hot : {
   .text._ZN3std4path8absolute17h*
   .text._ZN4core3ptr70drop_in_place$LT$core..option..Option$LT$alloc..string..String$GT$$GT$17h*
   .text._ZN4core3ptr91drop_in_place$LT$core..result..Result$LT$alloc..string..String$C$std..env..VarError$GT$$GT$17h*
+  .text._ZN4core3str4iter22SplitInternal$LT$P$GT$4next17h*
   .text._ZN4core6option15Option$LT$T$GT$11map_or_else17h*
   .text._ZN4core6option15Option$LT$T$GT$6filter17h*
   .text._ZN4core6result19Result$LT$T$C$E$GT$7map_err17h*
@@ -978,6 +989,7 @@ SECTIONS { .text.hot : {
   .text._ZN21mosaic_adapter_openai4wire5reply5Frame10into_piece17h*
   .text._ZN21mosaic_adapter_openai4wire5reply5parse17h*
   .text._ZN21mosaic_adapter_openai4wire5reply6Choice6add_to17h*
+  .text._ZN21mosaic_adapter_openai4wire7request1_99_$LT$impl$u20$serde_core..ser..Serialize$u20$for$u20$mosaic_adapter_openai..wire..request..Sent$GT$9serialize17h*
   .text._ZN21mosaic_adapter_openai7dialect7Dialect3new17h*
   .text._ZN21mosaic_adapter_openai7dialect7Options4flag17h*
   .text._ZN21mosaic_adapter_openai8provider4name17h*
@@ -1016,13 +1028,13 @@ SECTIONS { .text.hot : {
   .text._ZN11mosaic_chat12conversation12Conversation4save17h*
   .text._ZN11mosaic_chat3sse6Events10held_bytes17h*
   .text._ZN11mosaic_chat3sse6Events5field17h*
+  .text._ZN11mosaic_chat4http3tls6config17h*
   .text._ZN11mosaic_chat4http6Client3new17h*
   .text._ZN11mosaic_chat4http6Client3url17h*
   .text._ZN11mosaic_chat4http6Client4post17h*
   .text._ZN11mosaic_chat4http6Client4send17h*
   .text._ZN11mosaic_chat4http7headers12for_requests17h*
   .text._ZN11mosaic_chat4http8response6append17h*
-  .text._ZN11mosaic_chat4http8response6gather28_$u7b$$u7b$closure$u7d$$u7d$17h*
   .text._ZN11mosaic_chat4http8response8Response4read17h*
   .text._ZN11mosaic_chat4turn8is_blank17h*
   .text._ZN11mosaic_chat4wire1_81_$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$mosaic_chat..wire..Text$GT$11deserialize17h*
@@ -1032,7 +1044,6 @@ SECTIONS { .text.hot : {
   .text._ZN11mosaic_chat6budget6Budget15allow_reasoning17h*
   .text._ZN11mosaic_chat6budget6Budget3new17h*
   .text._ZN11mosaic_chat6budget6Budget5spend17h*
-  .text._ZN11mosaic_chat6frames17nests_deeper_than17h*
   .text._ZN11mosaic_chat6frames4trim17h*
   .text._ZN11mosaic_chat6frames6Frames3new17h*
   .text._ZN11mosaic_chat6frames6Frames4next17h*
@@ -1046,7 +1057,6 @@ SECTIONS { .text.hot : {
   .text._ZN4core3ptr114drop_in_place$LT$tower..retry..Retry$LT$reqwest..retry..Policy$C$reqwest..async_impl..client..HyperService$GT$$GT$17h*
   .text._ZN4core3ptr121drop_in_place$LT$core..option..Option$LT$alloc..boxed..Box$LT$tokio..runtime..scheduler..current_thread..Core$GT$$GT$$GT$17h*
   .text._ZN4core3ptr121drop_in_place$LT$core..option..Option$LT$core..pin..Pin$LT$alloc..boxed..Box$LT$tokio..time..sleep..Sleep$GT$$GT$$GT$$GT$17h*
-  .text._ZN4core3ptr134drop_in_place$LT$tokio..runtime..task..core..Stage$LT$mosaic_chat..http..response..Response..read..$u7b$$u7b$closure$u7d$$u7d$$GT$$GT$17h*
   .text._ZN4core3ptr195drop_in_place$LT$tower..retry..future..ResponseFuture$LT$reqwest..retry..Policy$C$reqwest..async_impl..client..HyperService$C$http..request..Request$LT$reqwest..async_impl..body..Body$GT$$GT$$GT$17h*
   .text._ZN4core3ptr35drop_in_place$LT$http..uri..Uri$GT$17h*
   .text._ZN4core3ptr49drop_in_place$LT$http..extensions..Extensions$GT$17h*
@@ -1056,7 +1066,7 @@ SECTIONS { .text.hot : {
   .text._ZN4core3ptr54drop_in_place$LT$mosaic_chat..http..response..Flow$GT$17h*
   .text._ZN4core3ptr56drop_in_place$LT$tokio..runtime..task..core..Trailer$GT$17h*
   .text._ZN4core3ptr57drop_in_place$LT$reqwest..async_impl..client..Pending$GT$17h*
-  .text._ZN4core3ptr67drop_in_place$LT$core..option..Option$LT$std..path..PathBuf$GT$$GT$17h*
+  .text._ZN4core3ptr70drop_in_place$LT$core..option..Option$LT$alloc..string..String$GT$$GT$17h*
   .text._ZN4core3ptr70drop_in_place$LT$tokio..runtime..context..current..SetCurrentGuard$GT$17h*
   .text._ZN4core3ptr81drop_in_place$LT$core..option..Option$LT$http..header..value..HeaderValue$GT$$GT$17h*
   .text._ZN4core3str21_$LT$impl$u20$str$GT$18trim_start_matches17h*
@@ -1070,6 +1080,7 @@ SECTIONS { .text.hot : {
   .text._ZN5tokio7runtime4task4core17Cell$LT$T$C$S$GT$3new17h*
   .text._ZN5tokio7runtime4task4core17Core$LT$T$C$S$GT$4poll17h*
   .text._ZN5tokio7runtime4task4core17Core$LT$T$C$S$GT$9set_stage17h*
+  .text._ZN5tokio7runtime4task4list19OwnedTasks$LT$S$GT$4bind17h*
   .text._ZN5tokio7runtime4task7harness11poll_future17h*
   .text._ZN5tokio7runtime4task7harness12catch_unwind17h*
   .text._ZN5tokio7runtime4task7harness20Harness$LT$T$C$S$GT$10poll_inner17h*
@@ -1082,6 +1093,7 @@ SECTIONS { .text.hot : {
   .text._ZN5tokio7runtime7context6scoped15Scoped$LT$T$GT$3set17h*
   .text._ZN5tokio7runtime7context7runtime13enter_runtime17h*
   .text._ZN5tokio7runtime7runtime7Runtime14block_on_inner17h*
+  .text._ZN5tokio7runtime7runtime7Runtime5spawn17h*
   .text._ZN5tokio7runtime9scheduler14current_thread13CurrentThread8block_on17h*
   .text._ZN5tokio7runtime9scheduler14current_thread6Handle5spawn17h*
   .text._ZN5tokio7runtime9scheduler14current_thread7Context5enter17h*
@@ -1096,7 +1108,6 @@ SECTIONS { .text.hot : {
   .text._ZN7reqwest10async_impl8response8Response5chunk28_$u7b$$u7b$closure$u7d$$u7d$17h*
   .text._ZN80_$LT$serde_json..de..MapAccess$LT$R$GT$$u20$as$u20$serde_core..de..MapAccess$GT$15next_value_seed17h*
   .text._ZN86_$LT$alloc..vec..into_iter..IntoIter$LT$T$C$A$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop17h*
-  .text._ZN87_$LT$I$u20$as$u20$core..iter..traits..iterator..Iterator..advance_by..SpecAdvanceBy$GT$15spec_advance_by17h*
   .text._ZN87_$LT$core..future..poll_fn..PollFn$LT$F$GT$$u20$as$u20$core..future..future..Future$GT$4poll17h*
   .text._ZN89_$LT$tokio..runtime..task..join..JoinHandle$LT$T$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop17h*
   .text._ZN8indexmap3map25IndexMap$LT$K$C$V$C$S$GT$12contains_key17h*
@@ -1105,13 +1116,12 @@ SECTIONS { .text.hot : {
   .text._ZN96_$LT$tokio..runtime..task..join..JoinHandle$LT$T$GT$$u20$as$u20$core..future..future..Future$GT$4poll17h*
   .text._ZN98_$LT$$RF$mut$u20$serde_json..de..Deserializer$LT$R$GT$$u20$as$u20$serde_core..de..Deserializer$GT$15deserialize_str17h* )
 *.mosaic_contract.*-cgu.*( .text._RNvXsZ_Nt*5alloc6stringNt*6StringNtNt*4core3fmt5Write9write_str
-  .text._ZN104_$LT$core..iter..adapters..copied..Copied$LT$I$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$8try_fold17h*
   .text._ZN10serde_json2de10from_trait17h*
   .text._ZN10serde_json2de8from_str17h*
   .text._ZN10serde_json3ser18format_escaped_str17h*
   .text._ZN10serde_json3ser27format_escaped_str_contents17h*
   .text._ZN15mosaic_contract4json11is_too_deep17h*
-  .text._ZN15mosaic_contract4json13string_length17h*
+  .text._ZN15mosaic_contract4json17nests_deeper_than17h*
   .text._ZN15mosaic_contract5tools5Tools9can_write17h*
   .text._ZN15mosaic_contract6limits11frame_bytes17h*
   .text._ZN15mosaic_contract6limits12check_tokens17h*
@@ -1135,6 +1145,7 @@ SECTIONS { .text.hot : {
   .text._ZN15mosaic_contract8endpoint8Endpoint5parse17h*
   .text._ZN15mosaic_contract8endpoint8Endpoint6scheme17h*
   .text._ZN15mosaic_contract8endpoint8http_url17h*
+  .text._ZN15mosaic_contract8endpoint8parse_as17h*
   .text._ZN4core3ops8function5impls79_$LT$impl$u20$core..ops..function..FnMut$LT$A$GT$$u20$for$u20$$RF$mut$u20$F$GT$8call_mut17h*
   .text._ZN4core3ptr52drop_in_place$LT$mosaic_contract..redact..Secret$GT$17h*
   .text._ZN4core3str21_$LT$impl$u20$str$GT$12trim_matches17h*
@@ -1144,6 +1155,7 @@ SECTIONS { .text.hot : {
   .text._ZN5alloc7raw_vec19RawVec$LT$T$C$A$GT$8grow_one17h*
   .text._ZN68_$LT$mosaic_contract..tools..Tools$u20$as$u20$core..fmt..Display$GT$3fmt17h*
   .text._ZN76_$LT$mosaic_contract..tools..Tools$u20$as$u20$core..str..traits..FromStr$GT$8from_str17h*
+  .text._ZN87_$LT$I$u20$as$u20$core..iter..traits..iterator..Iterator..advance_by..SpecAdvanceBy$GT$15spec_advance_by17h*
   .text._ZN98_$LT$$RF$mut$u20$serde_json..de..Deserializer$LT$R$GT$$u20$as$u20$serde_core..de..Deserializer$GT$15deserialize_str17h* )
 *.mosaic_os.*-cgu.*( .text._ZN106_$LT$core..iter..adapters..GenericShunt$LT$I$C$R$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4next17h*
   .text._ZN106_$LT$core..iter..adapters..GenericShunt$LT$I$C$R$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$8try_fold17h*
@@ -1545,8 +1557,7 @@ SECTIONS { .text.hot : {
 *.ring.*-cgu.*( .text._ZN44_$LT$$RF$T$u20$as$u20$core..fmt..Display$GT$3fmt17h* )
 *.rustc_demangle.*-cgu.*( .text._RNvXNt*4core3fmtQNt*9FormatterNt*5Write9write_str*14rustc_demangle
   .text._RNvXs1i_Nt*4core3fmtReNt*7Display3fmt*14rustc_demangle )
-*.rustix.*-cgu.*( .text._ZN4core3str21_$LT$impl$u20$str$GT$12strip_prefix17h*
-  .text._ZN4core3str21_$LT$impl$u20$str$GT$12trim_matches17h*
+*.rustix.*-cgu.*( .text._ZN4core3str21_$LT$impl$u20$str$GT$12trim_matches17h*
   .text._ZN5alloc3ffi5c_str7CString3new17h*
   .text._ZN66_$LT$T$u20$as$u20$alloc..ffi..c_str..CString..new..SpecNewImpl$GT$13spec_new_impl17h*
   .text._ZN6rustix5ioctl6_ioctl17h*
@@ -1670,7 +1681,6 @@ SECTIONS { .text.hot : {
   .text._ZN7socket23sys10setsockopt17h*
   .text._ZN7socket23sys15set_nonblocking17h*
   .text._ZN7socket23sys17set_tcp_keepalive17h*
-  .text._ZN7socket23sys41_$LT$impl$u20$socket2..socket..Socket$GT$20set_tcp_user_timeout17h*
   .text._ZN7socket23sys6socket17h*
   .text._ZN7socket23sys7connect17h*
   .text._ZN7socket23sys81_$LT$impl$u20$std..os..fd..raw..FromRawFd$u20$for$u20$socket2..socket..Socket$GT$11from_raw_fd17h*
@@ -2191,6 +2201,7 @@ SECTIONS { .text.hot : {
   .text._ZN11toml_parser7decoder6string15basic_unescaped17h*
   .text._ZN11toml_parser7decoder6string19decode_basic_string17h*
   .text._ZN11toml_parser7decoder6string19decode_unquoted_key17h*
+  .text._ZN4core3str21_$LT$impl$u20$str$GT$12strip_prefix17h*
   .text._ZN4core3str21_$LT$impl$u20$str$GT$12strip_suffix17h*
   .text._ZN5alloc3vec16Vec$LT$T$C$A$GT$16extend_desugared17h*
   .text._ZN84_$LT$toml_parser..lexer..Lexer$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4next17h*
@@ -2238,9 +2249,7 @@ SECTIONS { .text.hot : {
 *.want.*-cgu.*( .text._ZN4want3new17h*
   .text._ZN4want5Giver9poll_want17h*
   .text._ZN64_$LT$want..State$u20$as$u20$core..convert..From$LT$usize$GT$$GT$4from17h* )
-*.which.*-cgu.*( .text._ZN3std3env6var_os17h*
-  .text._ZN4core4iter6traits8iterator8Iterator5eq_by17h*
-  .text._ZN98_$LT$core..iter..adapters..rev..Rev$LT$I$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$8try_fold17h* )
+*.which.*-cgu.*( .text._ZN3std3env6var_os17h* )
 *.zeroize.*-cgu.*( .text._ZN40_$LT$str$u20$as$u20$zeroize..Zeroize$GT$7zeroize17h* )
 *libc.a:_Fork.o( .text )
 *libc.a:_exit.o( .text )
