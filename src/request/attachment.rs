@@ -11,7 +11,8 @@ pub fn append(request: &mut String, name: &str, text: &str, line_numbers: bool) 
     end_line(request);
     let _ = writeln!(request, "\n{rule} BEGIN FILE {name}{note} {rule}");
     if line_numbers {
-        for (line, number) in text.split_inclusive('\n').zip(1_u64..) {
+        let line_end = if text.contains('\n') { '\n' } else { '\r' };
+        for (line, number) in text.split_inclusive(line_end).zip(1_u64..) {
             let _ = write!(request, "{number}: {line}");
         }
     } else {

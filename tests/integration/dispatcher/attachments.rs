@@ -19,6 +19,8 @@ fn line_numbers_are_put_before_each_line_and_explained() {
         assert_contains(&request, "\n1: é\n2: \n3: last\n=");
         assert_contains(&request, "not part of the text");
     }
+    lab.write("work/a", "one\rtwo");
+    assert_contains(lab.run_x(&words("hi --file a --line-numbers")).answer(), "\n1: one\r2: two\n=");
 }
 
 #[test]
