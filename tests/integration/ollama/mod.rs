@@ -141,3 +141,11 @@ fn by_hand_it_prints_a_whole_answer_or_nothing() {
     by_hand(&lab, &server.url()).env("MOSAIC_MODEL", "").fails(Kind::InvalidConfig);
     assert_eq!(server.connections(), 2);
 }
+
+#[test]
+fn a_provider_is_not_passed_over_in_silence() {
+    let server = Server::start([wire::say(&["ok"])]);
+    let stderr = |provider| Lab::new().run_via("ollama", &server, &["--provider", provider, "hi"]).succeeds().1;
+    assert_contains(stderr("anthropic"), "`anthropic` is not used");
+    assert_eq!(stderr("ollama"), "");
+}
