@@ -24,8 +24,8 @@ pub struct Run {
     /// Kept for the commands that make many quiet runs.
     pub warnings: Vec<String>,
     pub records: Option<Records>,
-    /// Why the first event that was dropped could not be taken.
-    pub dropped_event: Option<&'static str>,
+    /// The warning about the first event that was dropped.
+    pub dropped_event: Option<String>,
     has_warned_of_state_dir: bool,
 }
 

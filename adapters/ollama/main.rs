@@ -5,7 +5,6 @@ mod model;
 mod server;
 mod wire;
 
-use std::io::Write;
 use std::process::ExitCode;
 
 use mosaic_adapter::{Adapter, Call, Endpoint, Failure, Finding, Kind, Reply, Settings};
@@ -25,11 +24,7 @@ impl Adapter for Ollama {
     fn run(&self, call: &Call, reply: &mut Reply) -> Result<(), Failure> {
         let settings = &call.settings;
         if let Some(provider) = settings.provider.as_ref().filter(|name| !name.eq_ignore_ascii_case("ollama")) {
-            // A closed stderr is not worth an answer.
-            let _ = writeln!(
-                std::io::stderr(),
-                "mosaic: warning: the ollama adapter has no providers, so `{provider}` is not used"
-            );
+            mosaic_chat::warn(&format!("the ollama adapter has no providers, so `{provider}` is not used"));
         }
         let model = Model::new(settings.required_model()?, allows_cloud(settings)?)?;
         let client = Client::new(endpoint(settings)?, settings)?;

@@ -6,7 +6,6 @@ mod inventory;
 mod provider;
 mod wire;
 
-use std::io::Write;
 use std::process::ExitCode;
 
 use mosaic_adapter::{Adapter, Call, Failure, Finding, Reply, Settings, Tools};
@@ -32,9 +31,7 @@ impl Adapter for OpenAi {
         let may_be_long =
             has_tools || call.session.is_some() || call.system_prompt.len() + call.request.len() > SURE_TO_FIT_BYTES;
         if wire.is_ollama() && may_be_long {
-            let warning = "Ollama's /v1 silently cuts a prompt that is too long; the ollama adapter prevents that";
-            // A closed stderr is not worth an answer.
-            let _ = writeln!(std::io::stderr(), "mosaic: warning: {warning}");
+            mosaic_chat::warn("Ollama's /v1 silently cuts a prompt that is too long; the ollama adapter prevents that");
         }
         outcome.map_err(|failure| advice::add(failure.into(), &client, &wire.dialect, settings))?;
         if has_tools && wire.is_llama_cpp() { inventory::require_tools(&client) } else { Ok(()) }

@@ -80,7 +80,7 @@ pub mod run {
         pub report: super::report::Report,
         pub watch: super::watch::Watch,
         pub warnings: Vec<String>,
-        pub dropped_event: Option<&'static str>,
+        pub dropped_event: Option<String>,
     }
 
     impl Run {

@@ -58,6 +58,11 @@ pub fn from_json<T: DeserializeOwned>(text: &str, place: &str, explain: Explain)
         .map_err(|error| describe(place, &error.to_string().replace(" at line 1 column ", " at column "), explain))
 }
 
+/// A TOML document with any keys.
+pub fn toml_table(text: &str, path: &Path) -> Result<toml::Table> {
+    from_toml(text, path, |key| key.plainly(), |_| Ok(()))
+}
+
 /// A TOML document as JSON, with its dates as text.
 pub fn toml_to_json(text: &str, path: &Path) -> Result<String> {
     fn spell_dates(value: &mut toml::Value) {
@@ -68,7 +73,7 @@ pub fn toml_to_json(text: &str, path: &Path) -> Result<String> {
             _ => {}
         }
     }
-    let mut document = toml::Value::Table(from_toml(text, path, |key| key.plainly(), |_| Ok(()))?);
+    let mut document = toml::Value::Table(toml_table(text, path)?);
     spell_dates(&mut document);
     Ok(crate::json::line(&document))
 }

@@ -74,9 +74,10 @@ impl Incoming {
             }
             Err(problem) => {
                 self.dropped += 1;
-                run.dropped_event.get_or_insert(problem);
                 if self.dropped <= MOST_WARNINGS {
-                    run.warn(&format!("dropped an event from the adapter: {problem}"));
+                    let warning = format!("dropped an event from the adapter: {problem}");
+                    run.warn(&warning);
+                    run.dropped_event.get_or_insert(warning);
                 }
                 Ok(false)
             }

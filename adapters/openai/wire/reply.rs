@@ -105,13 +105,11 @@ impl<'a> Frame<'a> {
 
     /// A whole message needs no `finish_reason`.
     pub fn into_whole(mut self, json: &'a str) -> Option<Delta<'a>> {
-        for choice in self.choices.iter_mut().flatten() {
+        if let Some(choice) = self.choices.iter_mut().flatten().next()
+            && choice.message.as_ref().is_some_and(Said::has_text_or_calls)
+        {
             // Some servers add a delta, which is empty or only the end.
-            let has_text = |message: &Said<'_>| message.content.is_some_and(|content| content.get() != r#""""#);
-            let has_calls = |message: &Said<'_>| message.tool_calls.as_ref().is_some_and(|calls| !calls.is_empty());
-            choice
-                .delta
-                .take_if(|_| choice.message.as_ref().is_some_and(|message| has_text(message) || has_calls(message)));
+            choice.delta = None;
         }
         let choice = self.choices.iter().flatten().next();
         let has_message = choice.is_some_and(|choice| choice.message.is_some());
@@ -133,6 +131,13 @@ impl<'a> Frame<'a> {
 
     fn is_error(&self) -> bool {
         self.error.is_some() || is(self.object, "error")
+    }
+}
+
+impl Said<'_> {
+    fn has_text_or_calls(&self) -> bool {
+        self.content.is_some_and(|content| content.get() != r#""""#)
+            || self.tool_calls.as_ref().is_some_and(|calls| !calls.is_empty())
     }
 }
 

@@ -21,6 +21,7 @@ mod tools;
 mod turn;
 mod wire;
 
+use std::io::Write;
 use std::time::Duration;
 
 pub use calls::CallPiece;
@@ -37,3 +38,9 @@ pub use wire::{Delta, Finish, Framing, Prompt, Text, Wire, text, usage};
 
 /// How often to show life while a tool works or a retry waits. Adapters are not told `idle_timeout`.
 const PULSE: Duration = Duration::from_millis(250);
+
+/// Warns on stderr, as the dispatcher does.
+pub fn warn(warning: &str) {
+    // A closed stderr is not worth an answer.
+    let _ = writeln!(std::io::stderr(), "mosaic: warning: {warning}");
+}

@@ -48,7 +48,7 @@ pub fn test(context: &Context, mut choice: Choice) -> Result<ExitCode> {
     let mut findings = Findings::new();
     let log = folder.path().join("events");
     let first = trial.ask(REQUEST, Some(&log))?;
-    let dropped = first.dropped_event.map(|problem| invalid(format!("dropped an event from the adapter: {problem}")));
+    let dropped = first.dropped_event.as_deref().map(invalid);
     let answer = first.into_answer();
     findings.add("answer", answer.clone().map(|text| format!("exit 0, with {} bytes", text.len())));
     findings.add("events", dropped.map_or_else(|| well_formed(&log), Err));

@@ -29,14 +29,10 @@ pub fn what_stays(path: &Path, watch: &Watch) -> Result<Table> {
     }
     let text = input::read_document(path, "the config file", watch).map_err(|failure| failure.with_hint(HINT))?;
     let top = text.split("\n[").next().unwrap_or_default();
-    let mut table: Table = match toml::from_str(&text).or_else(|_| toml::from_str(top)) {
+    let mut table = match toml::from_str(&text).or_else(|_| input::strict::toml_table(top, path)) {
         Ok(table) => table,
         Err(_) if !top.lines().any(|line| KEPT.iter().any(|key| line.trim_start().starts_with(key))) => Table::new(),
-        Err(_) => {
-            return Config::parse(top, path.to_owned())
-                .map(|_| Table::new())
-                .map_err(|failure| failure.with_hint(HINT));
-        }
+        Err(failure) => return Err(failure.with_hint(HINT)),
     };
     table.retain(|key, _| KEPT.contains(&key));
     Ok(table)

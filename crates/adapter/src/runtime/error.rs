@@ -15,9 +15,7 @@ const OVERFLOW: &[&str] = &[
     "input is too long",
     "input token count",
     "maximum prompt length",
-    "prompt is too long",
     "prompt too long",
-    "reduce the length of the messages",
 ];
 const FILTERED: &[&str] = &["content_filter", "content_policy_violation", "prompt blocked"];
 const NO_MODEL: &[&str] = &["model_not_found", "model not found", "invalid model", "not a valid model"];
