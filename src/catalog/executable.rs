@@ -19,7 +19,7 @@ pub fn check(path: &Path) -> Result<()> {
     if !path.is_file() {
         return refuse("is a broken link, or not a regular file", "put an executable file there");
     }
-    if !is_executable(path) {
+    if !may_execute(path) {
         return refuse(
             "is not executable",
             &format!("run `chmod +x {}`; a noexec mount also causes this", path.display()),
@@ -50,18 +50,20 @@ pub fn check(path: &Path) -> Result<()> {
     }
 }
 
-fn is_executable(path: &Path) -> bool {
+fn may_execute(path: &Path) -> bool {
     rustix::fs::access(path, Access::EXEC_OK).is_ok()
 }
 
 fn missing_interpreter(command: &[u8]) -> Option<&OsStr> {
     let mut words = command.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty()).map(OsStr::from_bytes);
     let interpreter = words.next().unwrap_or_default();
-    if !is_executable(Path::new(interpreter)) {
+    let is_program = |path: &Path| may_execute(path) && path.is_file();
+    if !is_program(Path::new(interpreter)) {
         return Some(interpreter);
     }
     let through_env =
         words.next().filter(|name| Path::new(interpreter).ends_with("env") && !name.as_bytes().starts_with(b"-"));
+    // Not the `which` crate: for a `~` in PATH it may look the user up, which can crash a static program.
     let path = std::env::var_os("PATH")?;
-    through_env.filter(|name| !std::env::split_paths(&path).any(|folder| is_executable(&folder.join(name))))
+    through_env.filter(|name| !std::env::split_paths(&path).any(|folder| is_program(&folder.join(name))))
 }

@@ -28,7 +28,7 @@ pub fn what_stays(path: &Path, watch: &Watch) -> Result<Table> {
         return Ok(Table::new());
     }
     let text = input::read_document(path, "the config file", watch).map_err(|failure| failure.with_hint(HINT))?;
-    let top = text.split("\n[").next().unwrap_or_default();
+    let top = text.split("\n[").next().unwrap_or_default().trim_end();
     let mut table = match toml::from_str(&text).or_else(|_| input::strict::toml_table(top, path)) {
         Ok(table) => table,
         Err(_) if !top.lines().any(|line| KEPT.iter().any(|key| line.trim_start().starts_with(key))) => Table::new(),

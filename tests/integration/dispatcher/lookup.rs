@@ -82,6 +82,14 @@ fn an_adapter_that_cannot_start_is_refused_with_the_cause_and_the_next_step() {
 }
 
 #[test]
+fn a_folder_on_path_is_no_interpreter() {
+    let lab = Lab::with_script("");
+    lab.executable("adapters/x", "#!/usr/bin/env tongue\n");
+    lab.write("bin/tongue/README", "");
+    assert_contains(lab.run_x(&["hi"]).env("PATH", lab.path("bin")).fails(Kind::InvalidConfig), "`tongue`");
+}
+
+#[test]
 fn a_bad_manifest_is_refused_by_name() {
     let lab = Lab::with_script("echo ran");
     for (manifest, cause) in [

@@ -77,3 +77,13 @@ fn force_does_not_drop_an_allow_list_that_it_cannot_read() {
     lab.write("config.toml", "not TOML at all");
     init().succeeds();
 }
+
+#[test]
+fn force_keeps_the_allow_list_above_broken_settings_with_either_line_end() {
+    for line_end in ["\n", "\r\n"] {
+        let lab = Lab::new();
+        lab.write("config.toml", "allow = ['mock']\n[execution]\ntimeout = 5m\n".replace('\n', line_end));
+        lab.mosaic(&words("init --force --adapter mock")).succeeds();
+        assert_contains(lab.read("config.toml"), "allow = [\"mock\"]");
+    }
+}
